@@ -1,0 +1,1 @@
+"""Linear models over integer columns. Knows no linguistics."""

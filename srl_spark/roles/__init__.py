@@ -1,0 +1,1 @@
+"""Predicates, rolesets and arguments."""

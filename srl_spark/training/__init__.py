@@ -1,0 +1,1 @@
+"""Recipes that turn corpora into a model folder."""
