@@ -1,13 +1,17 @@
 """Syntax from a spaCy model, for the fast tagger and parser to learn from. Labelling never uses a teacher."""
 
 from collections import defaultdict
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from srl_spark.corpora.sentence import Sentence, Span
 from srl_spark.errors import SrlError
+from srl_spark.training.cache import cached, digest
+
+SHARD = 2000
 
 
 class Lesson(NamedTuple):
@@ -16,6 +20,12 @@ class Lesson(NamedTuple):
     sentences: list[Sentence]
     vectors: dict[str, np.ndarray]
     """For each lower-cased word, the sum of its vectors in context; empty if the teacher has no transformer."""
+
+
+def lessons(name: str, sentences: list[list[str]] | list[str]) -> list[Callable[[], Lesson]]:
+    """The work of `teach` as independent tasks, each cached."""
+    shards = [sentences[start : start + SHARD] for start in range(0, len(sentences), SHARD)]
+    return [partial(cached, f"teacher-{digest(name, shard)}", partial(teach, name, shard)) for shard in shards]
 
 
 @cache

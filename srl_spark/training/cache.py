@@ -1,0 +1,32 @@
+"""Finished work, kept on disk under a digest of all that it depends on, so that a rerun skips it."""
+
+import hashlib
+import os
+import pickle
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar, cast
+
+Result = TypeVar("Result")
+
+
+def data_folder() -> Path:
+    """Where `make data` puts the corpora, and training its finished stages."""
+    return Path(os.environ.get("SRL_SPARK_DATA") or Path.home() / ".cache" / "srl-spark")
+
+
+def digest(*parts: object) -> str:
+    """`parts` must have a `repr` that is whole and stable: plain values and containers, not arrays."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
+
+
+def cached(key: str, work: Callable[[], Result]) -> Result:
+    path = data_folder() / "stages" / f"{key}.pickle"
+    if path.exists():
+        return cast(Result, pickle.loads(path.read_bytes()))
+    result = work()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_suffix(f".{os.getpid()}")
+    unfinished.write_bytes(pickle.dumps(result))
+    unfinished.replace(path)
+    return result
