@@ -42,3 +42,8 @@ class Sentence:
     """False where a word without a frame may still be a predicate."""
     all_roles: bool = True
     """False where only the core roles are labelled."""
+
+
+def is_core(role: str) -> bool:
+    """Whether `role` is a numbered one: `ARG0` and `R-ARG1` are, `ARGM-TMP` is not."""
+    return role[-1].isdigit()

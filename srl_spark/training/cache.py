@@ -4,15 +4,11 @@ import hashlib
 import os
 import pickle
 from collections.abc import Callable
-from pathlib import Path
 from typing import TypeVar, cast
 
+from srl_spark.corpora.fetch import data_folder
+
 Result = TypeVar("Result")
-
-
-def data_folder() -> Path:
-    """Where `make data` puts the corpora, and training its finished stages."""
-    return Path(os.environ.get("SRL_SPARK_DATA") or Path.home() / ".cache" / "srl-spark")
 
 
 def digest(*parts: object) -> str:

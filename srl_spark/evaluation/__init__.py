@@ -1,0 +1,1 @@
+"""The scorer, and the reports that are built on it."""
