@@ -1,0 +1,3 @@
+from srl_spark.cli import main
+
+main()

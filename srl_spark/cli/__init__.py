@@ -1,0 +1,40 @@
+"""The `srl-spark` command. Each subcommand imports what is heavy inside its function, so `--help` is instant."""
+
+import logging
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from srl_spark.errors import SrlError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"srl-spark {version('srl-spark')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _top(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Semantic roles (who did what to whom) for English and Chinese text."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command line and exit. A job script passes `["annotate", *sys.argv[1:]]`."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    logging.getLogger("srl_spark").setLevel(logging.INFO)
+    try:
+        app(arguments, prog_name="srl-spark")
+    except SrlError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(getattr(error, "exit_code", 1))
