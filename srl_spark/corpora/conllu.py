@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from srl_spark.corpora.columns import read_blocks
+from srl_spark.corpora.columns import UTF8, read_blocks
 from srl_spark.corpora.sentence import Sentence
 
 
-def read_conllu(path: Path) -> Iterator[Sentence]:
+def read_conllu(path: Path, encoding: str = UTF8) -> Iterator[Sentence]:
     document = ""
-    for block in read_blocks(path, min_columns=10, separator="\t"):
-        comments = {key: value for key, _, value in (line.partition(" = ") for line in block.comments)}
+    for block in read_blocks(path, min_columns=10, separator="\t", encoding=encoding):
+        comments = block.metadata()
         document = comments.get("newdoc id", document)
         rows = [row for row in block.rows if row[0].isdigit()]  # neither multiword tokens nor empty nodes
         with block.blamed():

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from srl_spark.corpora.columns import spans_to_frame
-from srl_spark.corpora.sentence import Sentence, Span
+from srl_spark.corpora.columns import BRACKETS, spans_to_frame
+from srl_spark.corpora.sentence import Sentence, Span, spans_overlap
 from srl_spark.errors import SrlError
 
 _TRACE = re.compile(r"\[?\*.*|\[\d?\].*")
-_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 
 
 class Roleset(NamedTuple):
@@ -71,14 +70,14 @@ def _read_example(example: ElementTree.Element, roleset: str) -> Sentence:
         if not 0 <= span.start < span.end <= len(words) or "".join(words[span.start : span.end]) != quoted:
             raise ValueError("an argument's offsets are wrong")
         spans.append(span)
-    if any(left.end > right.start for left, right in pairwise(sorted(spans, key=lambda span: span.start))):
+    if spans_overlap(spans):
         raise ValueError("spans overlap")
 
     kept = [not _TRACE.fullmatch(word) for word in words]
     moved = [0, *accumulate(kept)]
     spans = [Span(label, moved[start], moved[end]) for label, start, end in spans if moved[start] < moved[end]]
     return Sentence(
-        words=[_BRACKETS.get(word, word) for word, keep in zip(words, kept, strict=True) if keep],
+        words=[BRACKETS.get(word, word) for word, keep in zip(words, kept, strict=True) if keep],
         id=roleset,
         frames=[spans_to_frame(moved[positions[0]], roleset, spans)],
         all_predicates=False,

@@ -1,7 +1,11 @@
 """The annotated sentence that every reader gives. Spans count tokens from 0, end exclusive."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
+
+Extent = tuple[int, int]
 
 
 class Span(NamedTuple):
@@ -46,4 +50,19 @@ class Sentence:
 
 def is_core(role: str) -> bool:
     """Whether `role` is a numbered one: `ARG0` and `R-ARG1` are, `ARGM-TMP` is not."""
-    return role[-1].isdigit()
+    return role.partition("ARG")[2][:1].isdigit()
+
+
+def spans_overlap(spans: Iterable[Span]) -> bool:
+    return any(left.end > right.start for left, right in pairwise(sorted(spans, key=lambda span: span.start)))
+
+
+def words_to_extents(words: Iterable[str], text: str) -> list[Extent]:
+    """Each word's characters: `["I", "'m", "in"]` in `"I'm in"` gives 0-1, 1-3 and 4-6."""
+    extents, end = [], 0
+    for word in words:
+        start = text.find(word, end)
+        if start < 0:
+            raise ValueError(f"the word {word!r} is not in the text")
+        extents.append((start, end := start + len(word)))
+    return extents

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from srl_spark.corpora.sentence import Frame, Sentence, Span, is_core
+from srl_spark.corpora.sentence import Extent, Frame, Sentence, Span, is_core
 from srl_spark.evaluation.counts import Counts, Share
 
-Extent = tuple[int, int]
 NONE = "-"
 
 
