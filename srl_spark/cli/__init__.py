@@ -7,9 +7,13 @@ from typing import Annotated
 
 import typer
 
+from srl_spark.cli.data import data
+from srl_spark.cli.evaluate import evaluate
 from srl_spark.errors import SrlError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(data)
+app.command()(evaluate)
 
 
 def _print_version(wanted: bool) -> None:

@@ -13,7 +13,7 @@ from srl_spark.errors import SrlError
 UTF8 = "utf-8-sig"
 BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPES = BRACKETS | {"``": '"', "''": '"', "`": "'", "/.": ".", "/?": "?", "/-": "-"}
-_BRACKET_CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")
+_BRACKET_CELL = re.compile(r"((?:\([^()*]+)*)(?:\*|(?=\)))((?:[^()*]*\))*)")  # CoNLL-2012 writes (PERSON) with no *
 
 
 @contextmanager

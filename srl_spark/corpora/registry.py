@@ -1,6 +1,5 @@
-"""A corpus as a config names it, and the reader for each format."""
+"""Finds the files of a `Source`, and reads them with the reader of its format."""
 
-import codecs
 import logging
 import re
 from collections import Counter
@@ -8,11 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
-
-from srl_spark.corpora.columns import UTF8
 from srl_spark.corpora.conll import read_conll2005, read_conll2012, read_release
 from srl_spark.corpora.conllu import read_conllu
 from srl_spark.corpora.duconv import read_duconv
@@ -23,59 +18,20 @@ from srl_spark.corpora.frame_files import read_examples
 from srl_spark.corpora.labelled import read_labelled
 from srl_spark.corpora.pointers import read_pointers
 from srl_spark.corpora.sentence import Frame, Sentence, Span, spans_overlap
+from srl_spark.corpora.source import Source
 from srl_spark.corpora.standoff import FOLDER, read_standoff
 from srl_spark.errors import SrlError
-from srl_spark.settings import Settings
+
+__all__ = ["Source", "read_source"]
 
 logger = logging.getLogger(__name__)
 
-Format = Literal[
-    "ewt",
-    "frame-examples",
-    "zh-corpus",
-    "duconv",
-    "uner",
-    "conllu",
-    "propbank",
-    "chinese-propbank",
-    "propbank-release",
-    "conll2005",
-    "conll2012",
-    "srl",
-]
 _SPLITS = {
     "ewt": ("train", "dev", "test"),
     "zh-corpus": ("train", "dev", "test", "second"),
     "duconv": ("dev", "test"),
     "uner": ("dev", "test"),
 }
-
-
-class Source(Settings):
-    """A relative path lies below the data folder; `nltk:corpora/...` lies among NLTK's data."""
-
-    format: Format = Field(description="The corpus's format.")
-    path: Path | None = Field(None, description="The file or folder. The open corpora are found without it.")
-    split: str | None = Field(None, description="train, dev or test, for ewt, zh-corpus, duconv and uner.")
-    trees: Path | None = Field(None, description="The treebank's folder, for propbank and chinese-propbank.")
-    words: Path | None = Field(None, description="The words file, for a conll2005 file that holds only props.")
-    files: tuple[Annotated[str, Field(pattern=r"^\d+(-\d+)?$")], ...] = Field(
-        (), description="Read only the files whose numbers lie in a range such as 081-899."
-    )
-    encoding: str = Field(UTF8, description="The files' encoding, such as gb18030.")
-    text_column: str = Field("text", description="The column that was labelled, for srl.")
-    all_predicates: bool = Field(True, description="Turn off where a word without a frame may still be a predicate.")
-    all_roles: bool = Field(True, description="Turn off where only the core roles are labelled.")
-    licence: str = Field("", description="The corpus's licence, for the model's manifest.")
-    credit: str = Field("", description="Who made the corpus, for the model's manifest.")
-
-    @field_validator("encoding")
-    @classmethod
-    def _known_encoding(cls, name: str) -> str:
-        try:
-            return UTF8 if codecs.lookup(name).name == "utf-8" else name
-        except LookupError:
-            raise ValueError(f"{name!r} is not an encoding; try utf-8 or gb18030") from None
 
 
 def read_source(source: Source) -> list[Sentence]:

@@ -3,37 +3,51 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from srl_spark.corpora.columns import blame, characters_to_frame, read_lines
 from srl_spark.corpora.conllu import read_conllu
-from srl_spark.corpora.sentence import Extent, Frame, Sentence, Span, words_to_extents
+from srl_spark.corpora.sentence import Extent, Sentence, Span, words_to_extents
+from srl_spark.errors import SrlError
 
 FOLDER = Path(__file__).parents[2] / "corpus" / "zh"
 _SPAN = re.compile(r"([A-Z\d-]+)=(\d+)-(\d+)")
 
 
-def read_standoff(path: Path, data: Path) -> Iterator[Sentence]:
-    """A line is `TREEBANK:ID`, then after a tab each frame, as in `V=2-3 ARG0=0-1`.
+class Entry(NamedTuple):
+    place: str
+    id: str
+    frames: dict[Extent, list[Span]]
+    """The arguments of each predicate, by characters."""
 
-    UD's tags and trees are left behind: they follow another scheme than the models do.
-    """
+
+def read_entries(path: Path) -> Iterator[Entry]:
+    """A line is `TREEBANK:ID`, then after a tab each frame, as in `V=2-3 ARG0=0-1`."""
+    for place, line in read_lines(path):
+        name, *cells = line.split("\t")
+        with blame(place):
+            yield Entry(place, name, dict(map(_frame, cells)))
+
+
+def _frame(cell: str) -> tuple[Extent, list[Span]]:
+    spans = [Span(role, int(start), int(end)) for role, start, end in _SPAN.findall(cell)]
+    if len(spans) != len(cell.split()) or not cell.startswith("V="):
+        raise ValueError(f"{cell!r} is not a frame such as 'V=2-3 ARG0=0-1'")
+    return (spans[0].start, spans[0].end), spans[1:]
+
+
+def read_standoff(path: Path, data: Path) -> Iterator[Sentence]:
+    """UD's tags and trees are left behind: they follow another scheme than the models do."""
     treebanks = {
         f"{file.name.removeprefix('zh_').partition('-')[0]}:{sentence.id}": sentence
         for file in data.glob("UD_Chinese-*/zh_*.conllu")
         for sentence in read_conllu(file)
     }
-    for place, line in read_lines(path):
-        name, *frames = line.split("\t")
+    for place, name, frames in read_entries(path):
+        if name not in treebanks:
+            raise SrlError(f"{place}: no UD treebank in {data} has the sentence {name}. Run `make data`.")
+        words, text = treebanks[name].words, treebanks[name].text
         with blame(place):
-            if name not in treebanks:
-                raise ValueError(f"no UD treebank in {data} has the sentence {name} (`make data` fetches them)")
-            source = treebanks[name]
-            extents = words_to_extents(source.words, source.text or "")
-            yield Sentence(source.words, name, text=source.text, frames=[_frame(cell, extents) for cell in frames])
-
-
-def _frame(cell: str, words: list[Extent]) -> Frame:
-    spans = [Span(role, int(start), int(end)) for role, start, end in _SPAN.findall(cell)]
-    if len(spans) != len(cell.split()) or not cell.startswith("V="):
-        raise ValueError(f"{cell!r} is not a frame such as 'V=2-3 ARG0=0-1'")
-    return characters_to_frame(words, (spans[0].start, spans[0].end), None, spans[1:])
+            extents = words_to_extents(words, text or "")
+            joined = [characters_to_frame(extents, predicate, None, spans) for predicate, spans in frames.items()]
+        yield Sentence(words, name, text=text, frames=joined)

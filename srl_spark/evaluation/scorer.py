@@ -46,17 +46,22 @@ def join_pieces(
     return Proposition(roleset, {tuple(pieces): argument for pieces, argument in joined}, tuple(sorted(verb)))
 
 
-def frames_to_propositions(frames: Iterable[Frame]) -> Propositions:
-    extents = (((frame.predicate, frame.predicate + 1), frame) for frame in frames)
-    return {extent: join_pieces(extent, frame.roleset, frame.arguments) for extent, frame in extents}
+def frames_to_propositions(frames: Iterable[Frame], words: Sequence[Extent]) -> Propositions:
+    """`words` holds each word's extent."""
+    propositions = {}
+    for frame in frames:
+        spans = [Span(role, words[start][0], words[end - 1][1]) for role, start, end in frame.arguments]
+        propositions[words[frame.predicate]] = join_pieces(words[frame.predicate], frame.roleset, spans)
+    return propositions
 
 
 class Match(NamedTuple):
     """What gold and the system have at one predicate."""
 
-    predicate: Extent
     gold: Proposition | None
     predicted: Proposition | None
+    tag: str | None = None
+    """The gold POS tag of the word there."""
 
     def roles(self) -> Iterator[tuple[str, str, float]]:
         """The gold role, predicted role and score of each span that either side has; `NONE` for the other side."""
@@ -66,16 +71,23 @@ class Match(NamedTuple):
             yield gold.get(pieces, absent).role, *predicted.get(pieces, absent)
 
 
-def match(gold: Propositions, predicted: Propositions, *, count_spurious: bool, all_roles: bool) -> list[Match]:
-    """Pair the propositions, leaving out what gold is no evidence against."""
-    matches = []
-    for extent in gold | predicted if count_spurious else gold:
-        sides = gold.get(extent), predicted.get(extent)
-        matches.append(Match(extent, *(side if all_roles or not side else _core_only(side) for side in sides)))
-    return matches
+def match_sentence(sentence: Sentence, words: Sequence[Extent], predicted: Propositions, spurious: bool) -> list[Match]:
+    """Pair gold's propositions, placed at `words`, with the predicted ones. `spurious` keeps those that gold lacks.
+
+    Whatever the sentence is no evidence against is left out.
+    """
+    gold = frames_to_propositions(sentence.frames, words)
+    tags = {start: tag for (start, _), tag in zip(words, sentence.tags or [], strict=False)}
+    scored = (lambda proposition: proposition) if sentence.all_roles else _core_only
+    return [
+        Match(scored(gold.get(extent)), scored(predicted.get(extent)), tags.get(extent[0]))
+        for extent in (gold | predicted if spurious and sentence.all_predicates else gold)
+    ]
 
 
-def _core_only(proposition: Proposition) -> Proposition:
+def _core_only(proposition: Proposition | None) -> Proposition | None:
+    if proposition is None:
+        return None
     core = {pieces: argument for pieces, argument in proposition.arguments.items() if is_core(argument.role)}
     return proposition._replace(arguments=core)
 
@@ -151,15 +163,11 @@ class Scores:
 
 def match_frames(gold: Sequence[Sentence], predicted: Sequence[Sequence[Frame]]) -> list[list[Match]]:
     """Each sentence's matches. As in the official script, a predicate that gold lacks is ignored."""
-    return [
-        match(
-            frames_to_propositions(sentence.frames),
-            frames_to_propositions(frames),
-            count_spurious=False,
-            all_roles=sentence.all_roles,
-        )
-        for sentence, frames in zip(gold, predicted, strict=True)
-    ]
+    matches = []
+    for sentence, frames in zip(gold, predicted, strict=True):
+        words = [(position, position + 1) for position in range(len(sentence.words))]
+        matches.append(match_sentence(sentence, words, frames_to_propositions(frames, words), spurious=False))
+    return matches
 
 
 def score_frames(gold: Sequence[Sentence], predicted: Sequence[Sequence[Frame]]) -> Scores:
