@@ -54,7 +54,7 @@ def evaluate(settings: EvaluateSettings) -> None:
     from srl_spark.errors import SrlError
     from srl_spark.evaluation import printing, report
 
-    keywords = settings.model_dump(include=set(LabelSettings.model_fields))
+    keywords = {"tokens": True} | settings.model_dump(include=set(LabelSettings.model_fields), exclude_unset=True)
     labeler, baseline = (
         srl_spark.load(name, **keywords) if name else None for name in (settings.model, settings.baseline)
     )

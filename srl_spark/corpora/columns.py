@@ -106,19 +106,6 @@ def brackets_to_spans(column: Sequence[str]) -> list[Span]:
     return spans
 
 
-def iob_to_spans(column: Sequence[str]) -> list[Span]:
-    """`["B-LOC", "I-LOC", "O"]` gives `LOC` 0-2. An `I-` that continues nothing opens a span."""
-    spans: list[Span] = []
-    for position, cell in enumerate(column):
-        if cell.startswith("I-") and spans and (spans[-1].label, spans[-1].end) == (cell[2:], position):
-            spans[-1] = spans[-1]._replace(end=position + 1)
-        elif cell.startswith(("B-", "I-")):
-            spans.append(Span(cell[2:], position, position + 1))
-        elif cell != "O":
-            raise ValueError(f"word {position + 1} has {cell!r} where O, B-X or I-X belongs")
-    return spans
-
-
 def merge_adjacent(extents: Sequence[Extent]) -> list[Extent]:
     merged: list[Extent] = []
     for start, end in sorted(set(extents)):

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from srl_spark.corpora.columns import UTF8, blame, iob_to_spans, read_lines, spans_to_frame
-from srl_spark.corpora.sentence import Sentence, Span, is_core
+from srl_spark.corpora.columns import UTF8, blame, read_lines, spans_to_frame
+from srl_spark.corpora.sentence import Sentence, Span, iob_to_spans, is_core
 
 
 def read_duconv(path: Path, skipped: Counter[str], encoding: str = UTF8) -> Iterable[Sentence]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from srl_spark.corpora.columns import UTF8, iob_to_spans, read_blocks
-from srl_spark.corpora.sentence import Sentence, Span
+from srl_spark.corpora.columns import UTF8, read_blocks
+from srl_spark.corpora.sentence import Sentence, Span, iob_to_spans
 
 _TYPES = {
     **dict.fromkeys(("PER", "PERSON"), "PERSON"),

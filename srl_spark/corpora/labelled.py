@@ -52,7 +52,7 @@ def read_labelled(path: Path, text_column: str, skipped: Counter[str], encoding:
             elif labels.sentences and labels.tokens is None:
                 raise SrlError(f"{place}: srl.tokens is null. Label the text with --tokens.")
             else:
-                yield from _sentences(str(row[text_column]), labels, place)
+                yield from _sentences(str(row[text_column] or ""), labels, place)
 
 
 def _parquet_rows(path: Path, text_column: str) -> Iterator[tuple[str, Any]]:
@@ -82,8 +82,10 @@ def _validate(value: Any) -> _Labels:
 def _extent(piece: _Piece, text: str) -> Extent:
     """An edit to only one of a span's text and offsets must not pass unseen."""
     found = text[piece.start : piece.end]
-    if not found or piece.text not in (None, found):
-        raise ValueError(f"the text at {piece.start}-{piece.end} is {found!r}, not {piece.text or 'a word'!r}")
+    if not found:
+        raise ValueError(f"the text has nothing at {piece.start}-{piece.end}")
+    if piece.text not in (None, found):
+        raise ValueError(f"the text at {piece.start}-{piece.end} is {found!r}, not {piece.text!r}")
     return piece.start, piece.end
 
 

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from srl_spark.corpora.columns import UTF8, blame, merge_adjacent, read_lines, spans_to_frame
 from srl_spark.corpora.sentence import Frame, Sentence, Span
 from srl_spark.corpora.treebank import Node, Tree, read_trees
+from srl_spark.errors import SrlError
 
 _LABELLED_POINTER = re.compile(r"(\d+:\d+(?:[*,;]\d+:\d+)*)-(\S+)")
 _ROLE = re.compile(r"(ARG[\dA]|ARGM-[A-Z]{3})(-.*)?")
@@ -26,15 +27,19 @@ class UnusableError(Exception):
 
 
 def read_pointers(
-    path: Path, tree_files: Iterable[Path], skipped: Counter[str], encoding: str = UTF8
+    path: Path, tree_files: Sequence[Path], skipped: Counter[str], encoding: str = UTF8
 ) -> Iterator[Sentence]:
     """Every tree of `tree_files`, with its propositions from `path`. Files are matched by name, without folder."""
     instances = _read_instances(path, encoding)
+    if not any(_document(file.name) in instances for file in tree_files):
+        raise SrlError(f"{path} has no proposition for any of the tree files. Check `path`, `trees` and `files`.")
     for file in tree_files:
         document = _document(file.name)
+        is_labelled = document in instances
         by_tree = instances.pop(document, {})
         for number, tree in enumerate(read_trees(file, encoding)):
             sentence = tree.to_sentence(f"{document}:{number}", document)
+            sentence.all_predicates = is_labelled
             for instance in by_tree.pop(number, []):
                 try:
                     sentence.frames.append(_to_frame(instance, tree))

@@ -1,6 +1,6 @@
 """The annotated sentence that every reader gives. Spans count tokens from 0, end exclusive."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -55,6 +55,19 @@ def is_core(role: str) -> bool:
 
 def spans_overlap(spans: Iterable[Span]) -> bool:
     return any(left.end > right.start for left, right in pairwise(sorted(spans, key=lambda span: span.start)))
+
+
+def iob_to_spans(column: Sequence[str]) -> list[Span]:
+    """`["B-LOC", "I-LOC", "O"]` gives `LOC` 0-2. An `I-` that continues nothing opens a span."""
+    spans: list[Span] = []
+    for position, cell in enumerate(column):
+        if cell.startswith("I-") and spans and (spans[-1].label, spans[-1].end) == (cell[2:], position):
+            spans[-1] = spans[-1]._replace(end=position + 1)
+        elif cell.startswith(("B-", "I-")):
+            spans.append(Span(cell[2:], position, position + 1))
+        elif cell != "O":
+            raise ValueError(f"word {position + 1} has {cell!r} where O, B-X or I-X belongs")
+    return spans
 
 
 def words_to_extents(words: Iterable[str], text: str) -> list[Extent]:

@@ -237,6 +237,7 @@ def test_a_malformed_file_gives_its_name_line_and_cause(
         ({"format": "conll2012", "split": "dev"}, "has no splits"),
         ({"format": "propbank", "path": "prop.txt"}, "no default for `trees`"),
         ({"format": "propbank", "path": "prop.txt", "trees": "wsj", "files": ["7-9"]}, "no .* file in those ranges"),
+        ({"format": "propbank", "path": "cpb.txt", "trees": "wsj"}, "no proposition for any"),
         ({"format": "conll2005", "path": "wsj.props"}, "no words"),
         ({"format": "conll2012", "path": "absent"}, "Cannot read"),
         ({"format": "conll2012", "encoding": "ansi-x"}, "is not an encoding"),
