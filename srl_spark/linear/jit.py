@@ -1,0 +1,60 @@
+"""How this package compiles its loops, and where it keeps the machine code."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+def _private_folder() -> Path:
+    """The first folder that this user alone owns and can write: an executor may have no home."""
+    name = f"srl-spark-{os.getuid()}"
+    for parent in (numba.config.CACHE_DIR, Path("~/.cache").expanduser(), tempfile.gettempdir()):
+        with suppress(OSError):
+            if parent:
+                folder = Path(parent, name)
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                if folder.lstat().st_uid == os.getuid() and os.access(folder, os.W_OK):
+                    return folder
+    return Path(tempfile.mkdtemp(prefix=name))
+
+
+def _cache_folder() -> Path:
+    """numba notices neither a change in another file nor the bounds-check switch, so both are in the name."""
+    sources = hashlib.sha256(f"{numba.config.BOUNDSCHECK}".encode())
+    for folder in ("linear", "text", "syntax", "lang", "roles"):
+        for path in sorted((_PACKAGE / folder).rglob("*.py")):
+            sources.update(path.read_bytes())
+    return _private_folder() / sources.hexdigest()[:16]
+
+
+_CACHE = str(_cache_folder())
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE
+    try:
+        # Callers allocate every array, so there are no reference counts to keep in the loops.
+        jit = numba.njit(_nrt=False, fastmath=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+        return cast(Function, jit(function))
+    finally:
+        numba.config.CACHE_DIR = theirs
+
+
+def compiled(function: Function) -> Function:
+    """A loop that Python calls. It cannot allocate arrays."""
+    return _compile(function, cache=True, nogil=True)
+
+
+def helper(function: Function) -> Function:
+    """A function for compiled code alone: calling it from Python would crash. It compiles in half the time."""
+    return _compile(function, no_cpython_wrapper=True)

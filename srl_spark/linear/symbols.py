@@ -1,0 +1,39 @@
+"""Strings and tuples as 63-bit integers, the same in Python and in compiled code. Models depend on these values."""
+
+from collections.abc import Iterable
+from functools import reduce
+
+import numpy as np
+from numba.extending import register_jitable
+
+NOTHING = 0
+"""The value of a column or field that does not apply."""
+EMPTY = 0x2545F4914F6CDD1D
+"""The symbol of the empty string."""
+
+
+def combine(left: int, right: int) -> int:
+    mixed = ((left * 0x1F3D5B79A4C6E8B1 + right) * 0x5851F42D4C957F2D) & 0x7FFFFFFFFFFFFFFF
+    return mixed ^ (mixed >> 29)
+
+
+def bucket(count: int) -> int:
+    """Counts up to 4 stay apart; larger ones fall into three groups."""
+    return min(count, 4) + (count > 5) + (count > 9) + (count > 19)
+
+
+register_jitable(combine)
+register_jitable(bucket)
+
+
+def symbol(text: str) -> int:
+    return reduce(combine, map(ord, text), EMPTY)
+
+
+def symbols(texts: Iterable[str]) -> np.ndarray:
+    return np.array([symbol(text) for text in texts], np.int64)
+
+
+def symbol_set(words: str) -> tuple[int, ...]:
+    """For `value in SET` in compiled code."""
+    return tuple(map(symbol, words.split()))
