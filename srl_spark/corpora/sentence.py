@@ -79,3 +79,10 @@ def words_to_extents(words: Iterable[str], text: str) -> list[Extent]:
             raise ValueError(f"the word {word!r} is not in the text")
         extents.append((start, end := start + len(word)))
     return extents
+
+
+def spans_to_iob(spans: Iterable[Span], length: int) -> list[str]:
+    labels = ["O"] * length
+    for label, start, end in spans:
+        labels[start:end] = [f"B-{label}", *[f"I-{label}"] * (end - start - 1)]
+    return labels

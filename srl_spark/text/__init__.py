@@ -1,0 +1,1 @@
+"""Text and tokens as flat arrays. Knows no language."""
