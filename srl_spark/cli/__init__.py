@@ -7,12 +7,16 @@ from typing import Annotated
 
 import typer
 
+from srl_spark.cli.annotate import annotate
 from srl_spark.cli.data import data
 from srl_spark.cli.evaluate import evaluate
+from srl_spark.cli.train import train
 from srl_spark.errors import SrlError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(annotate)
 app.command()(data)
+app.command()(train)
 app.command()(evaluate)
 
 

@@ -4,6 +4,7 @@ import hashlib
 import os
 import pickle
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar, cast
 
 from srl_spark.corpora.fetch import data_folder
@@ -16,8 +17,16 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 
+def _path(key: str) -> Path:
+    return data_folder() / "stages" / f"{key}.pickle"
+
+
+def is_cached(key: str) -> bool:
+    return _path(key).exists()
+
+
 def cached(key: str, work: Callable[[], Result]) -> Result:
-    path = data_folder() / "stages" / f"{key}.pickle"
+    path = _path(key)
     if path.exists():
         return cast(Result, pickle.loads(path.read_bytes()))
     result = work()

@@ -49,7 +49,9 @@ def teach(name: str, sentences: list[list[str]] | list[str]) -> Lesson:
         _use_bfloat16(teacher)
     documents = []
     for sentence in sentences:
-        words = sentence if isinstance(sentence, list) else [w.text for w in teacher.make_doc(sentence) if not w.is_space]
+        words = (
+            sentence if isinstance(sentence, list) else [w.text for w in teacher.make_doc(sentence) if not w.is_space]
+        )
         starts = [True] + [False] * (len(words) - 1)
         documents.append(Doc(teacher.vocab, words, [teacher.lang != "zh"] * len(words), sent_starts=starts))
 

@@ -1,0 +1,80 @@
+"""A training config. docs/training.md explains each section."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from srl_spark.corpora.source import Source
+from srl_spark.errors import SrlError
+from srl_spark.linear.crfsuite import Learner
+from srl_spark.settings import Settings, read_toml
+from srl_spark.training.perceptron import ParserLearner
+
+
+class TextSource(Settings):
+    """Unlabelled text for the teacher to parse."""
+
+    format: Literal["nltk", "squad"]
+    path: str
+    licence: str = ""
+    credit: str = ""
+
+
+class CrfLearner(Learner):
+    units: Literal["chunks", "phrases"] = "phrases"
+    levels: int = 3
+    depth: int = 1
+    min_label_count: int = 20
+    lexical_templates: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """Further groups of templates by name, so that an experiment can empty one."""
+
+
+class Config(Settings):
+    language: Literal["en", "zh"]
+    train: tuple[Source, ...] = Field(min_length=1)
+    dev: tuple[Source, ...] = Field(min_length=1)
+    test: tuple[Source, ...] = ()
+    text: tuple[TextSource, ...] = ()
+    teacher: str = ""
+    """A spaCy model. Without one, dependencies come from the corpora, through head rules if need be."""
+    keep_tags: bool = True
+    """Prefer a corpus's own POS tags to the teacher's."""
+    frame_files: str = ""
+    wordnet: bool = True
+    """Compile WordNet and Lin's thesaurus into an English model."""
+    folds: int = Field(3, ge=2)
+    clusters: tuple[int, int] = (128, 1024)
+    tagger: Learner
+    supertagger: Learner | None = None
+    parser: ParserLearner
+    relations: Learner
+    entities: Learner | None = None
+    predicates: Learner
+    rolesets: Learner | None = None
+    crf: CrfLearner | None = None
+
+
+def read_config(path: Path) -> Config:
+    return Config.of(_read_with_base(path, ()))
+
+
+def _read_with_base(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+    """`base = "FILE"` starts from another config. Tables merge, other values replace, and `false` drops a table."""
+    if path.resolve() in children:
+        raise SrlError(f"{path} is its own base. Remove the circle of `base` keys.")
+    values = read_toml(path)
+    if base := values.pop("base", None):
+        return _merged(_read_with_base(path.parent / str(base), (*children, path.resolve())), values)
+    return values
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    merged = base | changes
+    for key, value in changes.items():
+        if isinstance(base.get(key), dict):
+            if value is False:
+                del merged[key]
+            elif isinstance(value, dict) and key != "parameters":  # those belong to one algorithm
+                merged[key] = _merged(base[key], value)
+    return merged

@@ -1,0 +1,104 @@
+"""From a config to a model: syntax, then predicates, then roles, then calibration."""
+
+import logging
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from srl_spark.bundle import Bundle
+from srl_spark.errors import SrlError
+from srl_spark.lang import open_language
+from srl_spark.pipeline import find_arguments
+from srl_spark.roles import open_role_model
+from srl_spark.roles.predicates import Predicates
+from srl_spark.syntax.analysis import Analyser, Analysis
+from srl_spark.text.batch import make_batch
+from srl_spark.text.characters import Alphabet
+from srl_spark.text.tokens import given_tokens, token_array
+from srl_spark.training.calibration import calibrate
+from srl_spark.training.chunk_crf import train_chunk_crf
+from srl_spark.training.config import Config
+from srl_spark.training.corpus import Corpus, read_corpus
+from srl_spark.training.english import EnglishResources
+from srl_spark.training.fitting import DEV, Part, Runner
+from srl_spark.training.predicates import Gold, gold_frames, train_predicates
+from srl_spark.training.syntax import TrainingPredictor
+
+logger = logging.getLogger(__name__)
+
+
+class Resources(Protocol):
+    """What training needs to know of a language."""
+
+    def normalise(self, text: str) -> str:
+        """Text as the teacher should see it."""
+
+    def parts(self, config: Config, corpus: Corpus) -> dict[str, Part]:
+        """At the least `alphabet`, `clusters`, `lemmas` and `lexemes`."""
+
+
+_RESOURCES: dict[str, Resources] = {"en": EnglishResources()}
+
+
+@dataclass
+class Upstream:
+    """All that comes before the role model: the corpus as one batch, with held-out predictions in its columns."""
+
+    corpus: Corpus
+    parts: dict[str, Part]
+    analysis: Analysis
+    gold: Gold
+    predicates: Predicates
+    dev_accuracy: dict[str, float]
+
+
+def train(config: Config, run: Runner) -> Bundle:
+    return train_roles(config, train_upstream(config, run), run)
+
+
+def train_upstream(config: Config, run: Runner) -> Upstream:
+    resources = _RESOURCES[config.language]
+    corpus = read_corpus(config, resources.normalise, run)
+    logger.info("%d training and %d dev sentences", len(corpus.training), len(corpus.dev))
+    parts = resources.parts(config, corpus)
+    corpus.vectors.clear()
+    alphabet = Alphabet(**parts["alphabet"])
+    text, tokens = given_tokens(token_array([sentence.words for sentence in corpus.sentences]), alphabet)
+    predictor = TrainingPredictor(config, corpus, run)
+    analyser = Analyser(parts, open_language(config.language, parts), predictor)
+    analysis = analyser.analyse(make_batch(text, tokens, alphabet, 0, len(corpus.sentences)))
+    gold = gold_frames(corpus, analysis)
+    predicate_parts, predicates = train_predicates(config, corpus, analysis, gold, run)
+    return Upstream(
+        corpus, parts | predictor.parts | predicate_parts, analysis, gold, predicates, predictor.dev_accuracy
+    )
+
+
+def train_roles(config: Config, upstream: Upstream, run: Runner) -> Bundle:
+    corpus, analysis, gold, predicates = upstream.corpus, upstream.analysis, upstream.gold, upstream.predicates
+    bare, in_dev = upstream.parts["inventory"]["bare"], gold.folds == DEV
+    if not in_dev.any():
+        raise SrlError("The dev corpora hold no frames. Give `dev` a role-labelled corpus.")
+    if config.crf is None:
+        raise SrlError("The config has no role model. Add a [crf] section.")
+    all_roles = np.array([sentence.all_roles for sentence in corpus.sentences])[gold.sentences]
+    chosen = ~in_dev & ~bare[predicates.rolesets] & all_roles
+    parts = upstream.parts | train_chunk_crf(config.crf, analysis, predicates, gold, chosen, run)
+
+    model, dev_predicates = open_role_model(parts), predicates.where(in_dev)
+    arguments = find_arguments(model, bare, analysis, dev_predicates)
+    parts["calibration"], f1 = calibrate(
+        model.roles, arguments, dev_predicates, gold.last(int(in_dev.sum())), corpus.dev
+    )
+    logger.info("arguments: F1 %.2f on dev", f1)
+    return Bundle.pack(config.language, parts, _describe(config, upstream.dev_accuracy | {"argument_f1": round(f1, 2)}))
+
+
+def _describe(config: Config, dev_scores: dict[str, float]) -> dict[str, Any]:
+    sources = (*config.train, *config.text)
+    return {
+        "training_data": [source.model_dump(mode="json", exclude_defaults=True) for source in sources],
+        "dev_scores": dev_scores,
+        "config": config.model_dump(mode="json", exclude={"train", "text"}, exclude_none=True),
+    }
