@@ -1,14 +1,16 @@
 """How this package compiles its loops, and where it keeps the machine code."""
 
+import functools
 import hashlib
 import os
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -58,3 +60,16 @@ def compiled(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """A function for compiled code alone: calling it from Python would crash. It compiles in half the time."""
     return _compile(function, no_cpython_wrapper=True)
+
+
+def before_compiling(notify: Callable[[], None]) -> AbstractContextManager[object]:
+    """Call `notify` once, if the block has to compile anything that is not in the cache."""
+    once = functools.cache(notify)
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            once()
+
+        on_end = on_start
+
+    return cast(AbstractContextManager[object], event.install_listener("numba:compile", Listener()))

@@ -10,11 +10,13 @@ NOTHING = 0
 """The value of a column or field that does not apply."""
 EMPTY = 0x2545F4914F6CDD1D
 """The symbol of the empty string."""
+_MASK = (1 << 63) - 1
 
 
 def combine(left: int, right: int) -> int:
-    mixed = ((left * 0x1F3D5B79A4C6E8B1 + right) * 0x5851F42D4C957F2D) & 0x7FFFFFFFFFFFFFFF
-    return mixed ^ (mixed >> 29)
+    """Feature keys are sums of these, so the result must not be linear in either part."""
+    mixed = ((left * 0x1F3D5B79A4C6E8B1 + right) * 0x5851F42D4C957F2D) & _MASK
+    return ((mixed ^ (mixed >> 31)) * 0x2127599BF4325C37) & _MASK
 
 
 def bucket(count: int) -> int:

@@ -50,7 +50,7 @@ class EnglishResources:
         width = SIMILAR_WORDS + CATEGORIES
         try:
             inflections = cached("inflections", lambda: list(_inflections())) if config.wordnet else []
-            lexemes = cached(f"lexemes-{digest(PREFERENCES, width)}", _lexemes) if config.wordnet else {}
+            lexemes = cached(f"lexemes-{digest(symbol(PREFERENCES), width)}", _lexemes) if config.wordnet else {}
         except LookupError:
             raise SrlError("WordNet or Lin's thesaurus is missing from NLTK's data. Run `make data`.") from None
         return {
