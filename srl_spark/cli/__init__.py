@@ -7,14 +7,19 @@ from typing import Annotated
 
 import typer
 
+from srl_spark import __version__
 from srl_spark.cli.annotate import annotate
 from srl_spark.cli.data import data
 from srl_spark.cli.evaluate import evaluate
+from srl_spark.cli.label import label
+from srl_spark.cli.show import show
 from srl_spark.cli.train import train
 from srl_spark.errors import SrlError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(label)
 app.command()(annotate)
+app.command()(show)
 app.command()(data)
 app.command()(train)
 app.command()(evaluate)
@@ -22,9 +27,7 @@ app.command()(evaluate)
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"srl-spark {version('srl-spark')}")
+        print(f"srl-spark {__version__}")
         raise typer.Exit
 
 
