@@ -16,7 +16,8 @@ from srl_spark.cli.show import show
 from srl_spark.cli.train import train
 from srl_spark.errors import SrlError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+# Plain help: at 80 columns, rich's panels cut long flags short.
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(label)
 app.command()(annotate)
 app.command()(show)

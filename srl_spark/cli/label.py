@@ -37,7 +37,7 @@ class LabelCommandSettings(LabelSettings, _Own):
 def label(
     settings: LabelCommandSettings,
     texts: Annotated[
-        list[str] | None, typer.Argument(metavar="[TEXT]...", help="Texts in quotes. Without any, standard input.")
+        list[str] | None, typer.Argument(metavar="TEXT", help="Texts in quotes. Without any, standard input.")
     ] = None,
 ) -> None:
     """Label texts and print their frames. Needs neither Spark nor Java."""

@@ -14,8 +14,8 @@ from pyarrow import fs
 
 from srl_spark.errors import SrlError
 
-_BATCH_BYTES = 4 << 20
-_MOST_BATCH_ROWS = 2048
+_BATCH_BYTES = 16 << 20
+_MOST_BATCH_ROWS = 8192
 
 
 class Folder:
@@ -92,6 +92,8 @@ def _innermost(column: pa.Array) -> pa.Array:
 
 
 def _batch_rows(metadata: pq.FileMetaData) -> int:
-    """Rows may be tweets or books."""
-    size = sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
+    """Rows may be tweets or books. A value that Parquet packs into a few bits takes about 8 bytes in memory."""
+    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    chunks = (group.column(index) for group in groups for index in range(group.num_columns))
+    size = sum(chunk.total_uncompressed_size + 8 * chunk.num_values for chunk in chunks)
     return int(min(max(_BATCH_BYTES * metadata.num_rows // (size + 1), 1), _MOST_BATCH_ROWS))
