@@ -33,7 +33,7 @@ def load_teacher(name: str) -> Any:
     try:
         import spacy
 
-        return spacy.load(name)
+        return spacy.load(name, exclude=["ner"] if name.startswith("zh") else [])  # only English uses entities
     except (ImportError, OSError):
         raise SrlError(f"The teacher {name} is not installed. Run `make teachers`.") from None
 
