@@ -13,6 +13,7 @@ from srl_spark.linear.templates import Instances
 from srl_spark.syntax.dependencies import RELATION_FIELDS, Dependencies, heads_to_dependencies, relation_instances
 from srl_spark.syntax.lemmatizer import Lemmatizer
 from srl_spark.syntax.parser import PARSER_FIELDS, parse
+from srl_spark.syntax.tree import Tree
 from srl_spark.text.batch import COLUMNS, SIMILAR, TOKEN_FIELDS, Batch, Column, Kind
 from srl_spark.text.characters import Text
 from srl_spark.text.lexicon import Lexicon
@@ -60,6 +61,8 @@ class Analysis(NamedTuple):
     tree: Dependencies
     relations: Labels
     entities: Labels
+    phrases: Tree | None = None
+    """A treebank's own tree, for experiments; else role models derive one from `tree`."""
 
 
 _symbols = cache(symbols)

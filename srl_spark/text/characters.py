@@ -129,12 +129,7 @@ def _decode(bounds: np.ndarray, alphabet: Alphabet, text: Text) -> int:
     for row in range(len(bounds) - 1):
         place, end, offset, previous = bounds[row], bounds[row + 1], 0, 0
         while place < end:
-            point, size = np.int64(data[place]), 1
-            if point >= 0xC0:
-                size = 2 + (point >= 0xE0) + (point >= 0xF0)
-                point &= 0xFF >> (size + 1)
-                for following in range(place + 1, place + size):
-                    point = point << 6 | data[following] & 0x3F
+            point, size = read_character(data, place)
             character = alphabet.fold[min(point, TABLE_SIZE - 1)]
             if not character:
                 if count > text.rows[row]:
@@ -149,6 +144,18 @@ def _decode(bounds: np.ndarray, alphabet: Alphabet, text: Text) -> int:
         count += 1
         text.rows[row + 1] = count
     return count
+
+
+@helper
+def read_character(data: np.ndarray, place: int) -> tuple[int, int]:
+    """The code point at `place` in valid UTF-8, and its size in bytes."""
+    point, size = np.int64(data[place]), 1
+    if point >= 0xC0:
+        size = 2 + (point >= 0xE0) + (point >= 0xF0)
+        point &= 0xFF >> (size + 1)
+        for following in range(place + 1, place + size):
+            point = point << 6 | data[following] & 0x3F
+    return int(point), size
 
 
 @helper

@@ -16,11 +16,11 @@ def build_clusters(vectors: Mapping[str, np.ndarray], sizes: tuple[int, int]) ->
     if len(words) <= max(*sizes, _DIMENSIONS):
         return build_lexicon({}, len(sizes))
     points = np.stack([vectors[word] for word in words])
-    numbers = cached(f"clusters-{digest(words, points.shape, sizes)}", lambda: _cluster(points, sizes))
+    numbers = cached(f"clusters-{digest(words, points.shape, sizes)}", lambda: cluster_points(points, sizes))
     return build_lexicon(dict(zip(map(symbol, words), numbers.tolist(), strict=True)), len(sizes))
 
 
-def _cluster(points: np.ndarray, sizes: tuple[int, int]) -> np.ndarray:
+def cluster_points(points: np.ndarray, sizes: tuple[int, int]) -> np.ndarray:
     from sklearn.cluster import KMeans
     from sklearn.decomposition import PCA
     from sklearn.preprocessing import normalize

@@ -30,6 +30,27 @@ class CrfLearner(Learner):
     """Further groups of templates by name, so that an experiment can empty one."""
 
 
+class GgmLearner(Settings):
+    """The defaults give the paper's GGM+, with backed-off coalition counts. docs/chinese.md explains each setting."""
+
+    model: Literal["local", "global"] = "global"
+    estimate: Literal["back-off", "plain"] = "back-off"
+    word_classes: bool = True
+    predicate_features: bool = True
+    trees: Literal["predicted", "gold"] = "predicted"
+    pruning: Literal["xue", "wide"] = "xue"
+    min_shape_share: float = Field(0.01, ge=0, lt=1)
+    joint: bool = False
+    threshold: float = 0.0
+    prior_weight: float = Field(1.0, ge=0, le=100)
+    silver_weight: float = Field(0.0, ge=0)
+    min_label_count: int = 10
+    identification: Learner
+    classification: Learner
+    separation: Learner
+    """Its templates are added to those of `classification`."""
+
+
 class Config(Settings):
     language: Literal["en", "zh"]
     train: tuple[Source, ...] = Field(min_length=1)
@@ -45,6 +66,7 @@ class Config(Settings):
     """Compile WordNet and Lin's thesaurus into an English model."""
     folds: int = Field(3, ge=2)
     clusters: tuple[int, int] = (128, 1024)
+    segmenter: Learner | None = None
     tagger: Learner
     supertagger: Learner | None = None
     parser: ParserLearner
@@ -53,6 +75,7 @@ class Config(Settings):
     predicates: Learner
     rolesets: Learner | None = None
     crf: CrfLearner | None = None
+    ggm: GgmLearner | None = None
 
 
 def read_config(path: Path) -> Config:

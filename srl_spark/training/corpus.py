@@ -85,12 +85,14 @@ def read_corpus(config: Config, normalise: Callable[[str], str], run: Runner) ->
     training = [sentence for group in groups for sentence in with_syntax(group)]
     for source in config.text if config.teacher else ():
         training += taught(list(map(normalise, _read_text(source))))
-    training, tuning = (
-        [s for s in group if 0 < len(s.words) <= MAX_SENTENCE] for group in (training, with_syntax(dev))
-    )
+    return make_corpus(training, with_syntax(dev), config.folds, vectors)
+
+
+def make_corpus(training: list[Sentence], dev: list[Sentence], folds: int, vectors: dict[str, np.ndarray]) -> Corpus:
+    training, dev = ([s for s in group if 0 < len(s.words) <= MAX_SENTENCE] for group in (training, dev))
     # A document stays in one fold, so that held-out predictions are as poor as those on new text.
-    folds = [zlib.crc32((s.document or " ".join(s.words)).encode()) % config.folds for s in training]
-    return Corpus(training + tuning, np.array(folds + [DEV] * len(tuning)), vectors)
+    numbers = [zlib.crc32((s.document or " ".join(s.words)).encode()) % folds for s in training]
+    return Corpus(training + dev, np.array(numbers + [DEV] * len(dev)), vectors)
 
 
 def _read_text(source: TextSource) -> Iterable[str]:

@@ -17,7 +17,7 @@ from srl_spark.training.cache import cached, digest
 from srl_spark.training.clusters import build_clusters
 from srl_spark.training.config import Config
 from srl_spark.training.corpus import Corpus
-from srl_spark.training.fitting import Part
+from srl_spark.training.fitting import Part, Runner
 
 PREFERENCES = (
     "act:2 animal artifact attribute:1 body_part cognition communication:1 event:3 feeling food:1,2 group location "
@@ -42,7 +42,10 @@ class EnglishResources:
     def normalise(self, text: str) -> str:
         return text
 
-    def parts(self, config: Config, corpus: Corpus) -> dict[str, Part]:
+    def refine(self, config: Config, corpus: Corpus, run: Runner) -> Corpus:
+        return corpus
+
+    def parts(self, config: Config, corpus: Corpus, run: Runner) -> dict[str, Part]:
         counts = corpus.word_counts()
         vectors = {word: vector for word, vector in corpus.vectors.items() if counts[word] >= _MIN_CLUSTER_COUNT}
         attested = _attested_lemmas(corpus.training)

@@ -17,11 +17,13 @@ from srl_spark.text.batch import make_batch
 from srl_spark.text.characters import Alphabet
 from srl_spark.text.tokens import given_tokens, token_array
 from srl_spark.training.calibration import calibrate
+from srl_spark.training.chinese import ChineseResources
 from srl_spark.training.chunk_crf import train_chunk_crf
 from srl_spark.training.config import Config
 from srl_spark.training.corpus import Corpus, read_corpus
 from srl_spark.training.english import EnglishResources
 from srl_spark.training.fitting import DEV, Part, Runner
+from srl_spark.training.ggm import train_ggm, with_gold_trees
 from srl_spark.training.predicates import Gold, gold_frames, train_predicates
 from srl_spark.training.syntax import TrainingPredictor
 
@@ -34,11 +36,14 @@ class Resources(Protocol):
     def normalise(self, text: str) -> str:
         """Text as the teacher should see it."""
 
-    def parts(self, config: Config, corpus: Corpus) -> dict[str, Part]:
+    def refine(self, config: Config, corpus: Corpus, run: Runner) -> Corpus:
+        """The corpus as the stages should learn from it."""
+
+    def parts(self, config: Config, corpus: Corpus, run: Runner) -> dict[str, Part]:
         """At the least `alphabet`, `clusters`, `lemmas` and `lexemes`."""
 
 
-_RESOURCES: dict[str, Resources] = {"en": EnglishResources()}
+_RESOURCES: dict[str, Resources] = {"en": EnglishResources(), "zh": ChineseResources()}
 
 
 @dataclass
@@ -59,9 +64,9 @@ def train(config: Config, run: Runner) -> Bundle:
 
 def train_upstream(config: Config, run: Runner) -> Upstream:
     resources = _RESOURCES[config.language]
-    corpus = read_corpus(config, resources.normalise, run)
+    corpus = resources.refine(config, read_corpus(config, resources.normalise, run), run)
     logger.info("%d training and %d dev sentences", len(corpus.training), len(corpus.dev))
-    parts = resources.parts(config, corpus)
+    parts = resources.parts(config, corpus, run)
     corpus.vectors.clear()
     alphabet = Alphabet(**parts["alphabet"])
     text, tokens = given_tokens(token_array([sentence.words for sentence in corpus.sentences]), alphabet)
@@ -80,11 +85,16 @@ def train_roles(config: Config, upstream: Upstream, run: Runner) -> Bundle:
     bare, in_dev = upstream.parts["inventory"]["bare"], gold.folds == DEV
     if not in_dev.any():
         raise SrlError("The dev corpora hold no frames. Give `dev` a role-labelled corpus.")
-    if config.crf is None:
-        raise SrlError("The config has no role model. Add a [crf] section.")
     all_roles = np.array([sentence.all_roles for sentence in corpus.sentences])[gold.sentences]
     chosen = ~in_dev & ~bare[predicates.rolesets] & all_roles
-    parts = upstream.parts | train_chunk_crf(config.crf, analysis, predicates, gold, chosen, run)
+    if config.crf and not config.ggm:
+        parts = upstream.parts | train_chunk_crf(config.crf, analysis, predicates, gold, chosen, run)
+    elif config.ggm and not config.crf:
+        if config.ggm.trees == "gold":
+            analysis = with_gold_trees(analysis, corpus.sentences, config.language)
+        parts = upstream.parts | train_ggm(config.ggm, corpus, analysis, gold, chosen, run)
+    else:
+        raise SrlError("The config needs one role model. Give it a [crf] or a [ggm] section; `crf = false` drops one.")
 
     model, dev_predicates = open_role_model(parts), predicates.where(in_dev)
     arguments = find_arguments(model, bare, analysis, dev_predicates)

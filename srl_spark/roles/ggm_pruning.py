@@ -1,0 +1,235 @@
+"""A predicate's candidate arguments (Yang and Zong, section 4).
+
+Xue's pruning keeps the sisters of each node on the *spine*, from the predicate up to the root, unless they are
+coordinated with it, and the children of those that are prepositional phrases. A predicted tree lacks many arguments'
+phrases, so wide pruning adds runs of sisters, parts of sisters and stretches between marks. It keeps those whose
+*shape* was often enough an argument's in training.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from srl_spark.linear.jit import compiled, helper
+from srl_spark.linear.symbols import combine, symbol, symbol_set
+from srl_spark.syntax.tree import Tree
+from srl_spark.text.batch import Column, Kind
+
+SHAPES = 1 << 18
+"""Shapes are hashed to this many numbers."""
+MAX_CANDIDATES = 96
+PREPOSITIONAL = symbol_set("PP prep agent nmod:prep")
+PAUSES = symbol_set(", ; : 。 ! ? .")
+_CONJUNCT, _CONJUNCTION, _QUOTE = symbol("conj"), symbol("CC"), symbol('"')
+_OPENERS, _CLOSERS = symbol_set("( [ 《 〈 【"), symbol_set(") ] 》 〉 】")
+_LONGEST_RUN = 6
+_WIDE_LEVELS = 6
+
+
+class Form(IntEnum):
+    SISTER = 0
+    CHILD = 1
+    RUN = 2
+    OPENING = 3
+    """A sister's first few children."""
+    CLOSING = 4
+    STRETCH = 5
+
+
+class Candidate(IntEnum):
+    start = 0
+    end = 1
+    node = 2
+    """The node that stands for it in paths."""
+    form = 3
+    level = 4
+    shape = 5
+
+
+class Pruning(NamedTuple):
+    wide: bool
+    shapes: np.ndarray
+    """bool (SHAPES): those to keep."""
+    limit: int = MAX_CANDIDATES
+
+
+class Candidates(NamedTuple):
+    rows: np.ndarray
+    """int32 (candidates, len(Candidate)). A predicate's spans are distinct, and in the order of their ends."""
+    offsets: np.ndarray
+    """(predicates + 1)"""
+
+
+class _Collector(NamedTuple):
+    columns: np.ndarray
+    tree: Tree
+    shapes: np.ndarray
+    predicate: int
+    rows: np.ndarray
+    count: np.ndarray
+
+
+def prune(columns: np.ndarray, tree: Tree, predicates: np.ndarray, pruning: Pruning) -> Candidates:
+    rows = np.empty((len(predicates) * pruning.limit, len(Candidate)), np.int32)
+    offsets = np.zeros(len(predicates) + 1, np.int64)
+    _prune_all(columns, tree, predicates, pruning, Candidates(rows, offsets))
+    return Candidates(rows[: offsets[-1]], offsets)
+
+
+@compiled
+def _prune_all(columns: np.ndarray, tree: Tree, predicates: np.ndarray, pruning: Pruning, found: Candidates) -> None:
+    for index in range(len(predicates)):
+        predicate, first = predicates[index], found.offsets[index]
+        rows, count = found.rows[first : first + pruning.limit], found.offsets[index + 1 :]
+        collector = _Collector(columns, tree, pruning.shapes, predicate, rows, count)
+        node, level = predicate, np.int64(0)
+        while tree.parents[node] >= 0:
+            _add_sisters(collector, node, level, pruning.wide)
+            node, level = tree.parents[node], level + 1
+        if pruning.wide:
+            _add_stretches(collector, node)
+        _sort_by_end(rows[: count[0]])
+        count[0] += first
+
+
+@helper
+def _add_sisters(collector: _Collector, node: int, level: int, wide: bool) -> None:
+    tree, parent = collector.tree, collector.tree.parents[node]
+    sisters, own, conjoined = tree.children[tree.offsets[parent] : tree.offsets[parent + 1]], 0, False
+    for place in range(len(sisters)):
+        own = place if sisters[place] == node else own
+        conjoined |= tree.tags[sisters[place]] == _CONJUNCTION
+    for place in range(len(sisters)):
+        sister, tag = sisters[place], tree.tags[sisters[place]]
+        if place == own or (not wide and (tag == _CONJUNCT or (conjoined and tag == tree.tags[node]))):
+            continue
+        _add_run(collector, sisters[place : place + 1], Form.SISTER, level)
+        children, widen = tree.children[tree.offsets[sister] : tree.offsets[sister + 1]], wide and level < _WIDE_LEVELS
+        for cut in range(len(children) if len(children) > 1 and (widen or tag in PREPOSITIONAL) else 0):
+            _add_run(collector, children[cut : cut + 1], Form.CHILD, level)
+            if widen and 1 < cut <= 2 * _LONGEST_RUN:
+                _add_run(collector, children[:cut], Form.OPENING, level)
+            if widen and 0 < cut <= min(_LONGEST_RUN, len(children) - 2):
+                _add_run(collector, children[cut:], Form.CLOSING, level)
+    if wide and level < _WIDE_LEVELS:
+        _add_runs(collector, sisters[max(own - 2 * _LONGEST_RUN, 0) : own], level)
+        _add_runs(collector, sisters[own + 1 : own + 1 + 2 * _LONGEST_RUN], level)
+
+
+@helper
+def _add_runs(collector: _Collector, sisters: np.ndarray, level: int) -> None:
+    for first in range(len(sisters)):
+        for last in range(first + 1, len(sisters) if first == 0 else min(first + _LONGEST_RUN, len(sisters))):
+            if not (_is_mark(collector, sisters[first]) or _is_mark(collector, sisters[last])):
+                _add_run(collector, sisters[first : last + 1], Form.RUN, level)
+
+
+@helper
+def _is_mark(collector: _Collector, node: int) -> bool:
+    return bool(collector.columns[collector.tree.heads[node], Column.kind] == Kind.PUNCTUATION)
+
+
+@helper
+def _add_run(collector: _Collector, nodes: np.ndarray, form: Form, level: int) -> None:
+    """The run's head stands for it, or else its widest node."""
+    tree, main = collector.tree, nodes[0]
+    head = tree.heads[tree.parents[main]]
+    for node in nodes[1:]:
+        wider = tree.ends[node] - tree.starts[node] >= tree.ends[main] - tree.starts[main]
+        if tree.heads[node] == head or (wider and tree.heads[main] != head and not _is_mark(collector, node)):
+            main = node
+    _add(collector, tree.starts[nodes[0]], tree.ends[nodes[-1]], main, form, level)
+
+
+@helper
+def _add_stretches(collector: _Collector, root: int) -> None:
+    """From next to the predicate, or a word further, to the nearest marks; and the clauses before its own."""
+    columns, predicate = collector.columns, collector.predicate
+    start, end = collector.tree.starts[root], collector.tree.ends[root]
+    pauses = 0
+    for token in range(predicate + 1, end + 1):
+        if token == end or columns[token, Column.word] in PAUSES:
+            if pauses < 2 or token == end:
+                _add_stretch(collector, predicate + 1, token, pauses)
+                _add_stretch(collector, predicate + 2, token, pauses)
+            pauses += 1
+    limit, pauses = predicate, 0
+    for token in range(predicate - 1, start - 2, -1):
+        if token < start or columns[token, Column.word] in PAUSES:
+            if pauses < 3:
+                _add_stretch(collector, token + 1, limit, pauses)
+                _add_stretch(collector, token + 1 if pauses == 0 else start, limit - (pauses == 0), pauses)
+            limit, pauses = token, pauses + 1
+
+
+@helper
+def _add_stretch(collector: _Collector, start: int, end: int, pauses: int) -> None:
+    tree, main = collector.tree, -1
+    for token in range(start, end):
+        if not _is_mark(collector, token) and (main < 0 or tree.depths[token] <= tree.depths[main]):
+            main = token
+    if main >= 0:
+        above = tree.parents[main]
+        outside = above >= 0 and not tree.starts[above] <= collector.predicate < tree.ends[above]
+        _add(collector, start, end, above if outside else main, Form.STRETCH, pauses)
+
+
+@helper
+def _add(collector: _Collector, start: int, end: int, node: int, form: Form, level: int) -> None:
+    columns, tree, shapes, predicate, rows, count = collector
+    start, end = _trim(columns, start, end)
+    if start == end or count[0] == len(rows):
+        return
+    gap = start - predicate if start > predicate else end - 1 - predicate
+    first_of_clause = start == 0 or columns[start - 1, Column.kind] == Kind.PUNCTUATION
+    last_of_clause = end == len(columns) or columns[end, Column.kind] == Kind.PUNCTUATION
+    outline = 8 * (8 * form.value + min(level, 2)) + 4 * (gap > 0) + 2 * (abs(gap) <= 2)
+    outline += last_of_clause if gap > 0 else first_of_clause
+    shape = combine(combine(outline, tree.tags[node]), columns[end - 1, Column.kind]) % SHAPES
+    if not shapes[shape]:
+        return
+    for other in range(count[0]):
+        if rows[other, Candidate.start] == start and rows[other, Candidate.end] == end:
+            return
+    row = rows[count[0]]
+    row[Candidate.start], row[Candidate.end], row[Candidate.node] = start, end, node
+    row[Candidate.form], row[Candidate.level], row[Candidate.shape] = form.value, level, shape
+    count[0] += 1
+
+
+@helper
+def _trim(columns: np.ndarray, start: int, end: int) -> tuple[int, int]:
+    """Drop the marks at both ends, but for a bracket or a quote whose partner is inside."""
+    first, last = start, end
+    while first < last and columns[first, Column.kind] == Kind.PUNCTUATION:
+        first += 1
+    while first < last and columns[last - 1, Column.kind] == Kind.PUNCTUATION:
+        last -= 1
+    if first == last or (first == start and last == end):
+        return first, last
+    opened = unopened = quotes = 0
+    for token in range(first, last):
+        word = columns[token, Column.word]
+        opened += (word in _OPENERS) - (word in _CLOSERS)
+        unopened, quotes = max(unopened, -opened), quotes ^ (word == _QUOTE)
+    if last < end and (
+        (opened + unopened > 0 and columns[last, Column.word] in _CLOSERS)
+        or (quotes and columns[last, Column.word] == _QUOTE)
+    ):
+        last += 1
+    if first > start and (
+        (unopened and columns[first - 1, Column.word] in _OPENERS)
+        or (quotes and columns[first - 1, Column.word] == _QUOTE)
+    ):
+        first -= 1
+    return first, last
+
+
+@helper
+def _sort_by_end(rows: np.ndarray) -> None:
+    for row in range(1, len(rows)):
+        while row and rows[row - 1, Candidate.end] > rows[row, Candidate.end]:
+            for part in range(rows.shape[1]):
+                rows[row - 1, part], rows[row, part] = rows[row, part], rows[row - 1, part]
+            row -= 1

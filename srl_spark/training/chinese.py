@@ -1,0 +1,161 @@
+"""What a Chinese model takes from OpenCC, jieba's dictionary and the teacher, and its segmenter."""
+
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from srl_spark.corpora.overlap import without_overlap
+from srl_spark.corpora.sentence import Sentence
+from srl_spark.errors import SrlError
+from srl_spark.lang.zh.grammar import KINDS
+from srl_spark.lang.zh.tokenizer import BEGIN, END, MIDDLE, PIECE_FIELDS, PLACES, SINGLE, Segmenter, find_pieces
+from srl_spark.lang.zh.words import build_dictionary, read_entries
+from srl_spark.linear.symbols import symbol
+from srl_spark.syntax.lemmatizer import build_lemmatizer
+from srl_spark.text.characters import TABLE_SIZE, Alphabet, build_alphabet, read_text
+from srl_spark.text.lexicon import build_lexicon
+from srl_spark.text.tokens import given_tokens, token_array
+from srl_spark.training.cache import cached, digest
+from srl_spark.training.chinese_words import PART, Groups, Splitter, group_words, joined_frames, split_parse
+from srl_spark.training.clusters import cluster_points
+from srl_spark.training.config import Config
+from srl_spark.training.corpus import Corpus, make_corpus, read_sources
+from srl_spark.training.fitting import DEV, Part, Problem, Runner, fit
+from srl_spark.training.teacher import lessons, load_teacher
+
+_FOR_TEACHER = str.maketrans("「」『』妳牠", "“”‘’你它")
+_REGIONAL = dict(zip("「」『』妳牠著‧・•", "\"\"''你它着···", strict=True))
+"""What OpenCC's character table leaves alone. 著 is Taiwan's spelling of the aspect marker 着."""
+_CLUSTERED_WORDS = 150_000
+_SPLIT_EVERY = 2
+
+
+@cache
+def _converter(name: str) -> Any:
+    import opencc
+
+    return opencc.OpenCC(name)
+
+
+@cache
+def _variants() -> dict[str, str]:
+    """Each traditional character's simplified one, followed to the end where that has one too."""
+    characters = [chr(point) for point in range(0x3400, TABLE_SIZE) if not 0xA000 <= point < 0xF900]
+    simplified = _converter("t2s").convert("\n".join(characters)).split("\n")
+    steps = {old: new for old, new in zip(characters, simplified, strict=True) if old != new} | _REGIONAL
+    return {old: steps.get(new, new) for old, new in steps.items()}
+
+
+def _fold(word: str) -> str:
+    variants = _variants()
+    return "".join(variants.get(character, character) for character in word).lower()
+
+
+class ChineseResources:
+    def normalise(self, text: str) -> str:
+        """Going by way of Taiwan's spelling tells the marker 著 from that of 著名, and keeps simplified text as it is."""
+        return str(_converter("tw2s").convert(_converter("s2tw").convert(text))).translate(_FOR_TEACHER)
+
+    def refine(self, config: Config, corpus: Corpus, run: Runner) -> Corpus:
+        """With a teacher, each labelled sentence comes in both segmentations, and the text in one or the other."""
+        if not config.teacher:
+            return corpus
+        labelled = [sentence for sentence in corpus.training if sentence.text]
+        pairs, groups = self._reparse(config, labelled + corpus.dev, run)
+        splitter = Splitter(group for s, own in zip(labelled, groups, strict=False) if s.all_roles for group in own)
+        others = _without_quotations([s for s in corpus.training if not s.text], corpus.dev + read_sources(config.test))
+        for place in range(0, len(others), _SPLIT_EVERY):
+            if not others[place].frames:
+                others[place] = split_parse(others[place], list(map(splitter.split, others[place].words)))
+        training = [*chain(*pairs[: len(labelled)]), *others]
+        dev = [fine for fine, *_ in pairs[len(labelled) :]]
+        return make_corpus(training, dev, config.folds, corpus.vectors)
+
+    def _reparse(
+        self, config: Config, sentences: list[Sentence], run: Runner
+    ) -> tuple[list[list[Sentence]], list[Groups]]:
+        """Each sentence with a tree from the teacher's own words, then over those words if they differ."""
+
+        def taught(inputs: list[list[str]] | list[str]) -> list[Sentence]:
+            finished = run(f"parsing with {config.teacher}", lessons(config.teacher, inputs))
+            return [parse for lesson in finished for parse in lesson.sentences]
+
+        words = [list(map(self.normalise, sentence.words)) for sentence in sentences]
+        cuts = [parse.words for parse in taught(list(map("".join, words)))]
+        groups = list(map(group_words, sentences, words, cuts))
+        parses = taught([list(map("".join, own)) for own in groups])
+        pairs = []
+        for sentence, own, parse in zip(sentences, groups, parses, strict=True):
+            # The two share a document, and so a fold.
+            sentence, fine = replace(sentence, document=sentence.text or ""), split_parse(parse, own)
+            versions = [replace(sentence, tags=fine.tags, heads=fine.heads, relations=fine.relations, entities=None)]
+            if len(own) < len(sentence.words):
+                layers = {name: getattr(parse, name) for name in ("words", "tags", "heads", "relations")}
+                versions.append(replace(versions[0], frames=joined_frames(sentence.frames, own), **layers))
+            pairs.append(versions)
+        return pairs, groups
+
+    def parts(self, config: Config, corpus: Corpus, run: Runner) -> dict[str, Part]:
+        entries = read_entries([files("jieba").joinpath("dict.txt").read_text(encoding="utf-8")])
+        alphabet = build_alphabet(_variants())
+        parts = {
+            "alphabet": alphabet._asdict(),
+            "dictionary": build_dictionary(entries, alphabet),
+            "clusters": _clusters(config) if config.teacher else build_lexicon({}, 2),
+            "lemmas": build_lemmatizer(self._spellings(entries), ()),
+            "lexemes": build_lexicon({}, 1),
+        }
+        return parts | {"segmenter": _train_segmenter(config, corpus.training, parts, run)}
+
+    def _spellings(self, entries: dict[str, int]) -> list[tuple[str, str, str]]:
+        """A lemma is the simplified word. Folding changes a few that are simplified already, such as 著名 and 乾隆."""
+        folded = [word for word in entries if _fold(word) != word.lower() and self.normalise(word) == word]
+        rivals = [word for word in folded if entries[word] > entries.get(_fold(word), 0)]
+        return [(_fold(word), tag, word) for word in rivals for tag in KINDS]
+
+
+def _without_quotations(sentences: list[Sentence], scored: list[Sentence]) -> list[Sentence]:
+    """The teacher's text is Wikipedia's, as are some dev and test sentences."""
+    spelled = list(map(_spelled_out, sentences))
+    clean = set(map(id, without_overlap(spelled, map(_spelled_out, scored))))
+    return [sentence for sentence, own in zip(sentences, spelled, strict=True) if id(own) in clean]
+
+
+def _spelled_out(sentence: Sentence) -> Sentence:
+    """With each Han character for a word, so that neither script nor segmentation hides a quotation."""
+    return Sentence([character for character in _fold("".join(sentence.words)) if "一" <= character <= "鿿"])
+
+
+def _clusters(config: Config) -> Part:
+    """From the teacher's word vectors, which list the commonest words first."""
+
+    def work() -> Part:
+        vocabulary = load_teacher(config.teacher).vocab
+        numbers = cluster_points(vocabulary.vectors.data, config.clusters).tolist()
+        listed = list(vocabulary.vectors.key2row.items())[:_CLUSTERED_WORDS]
+        return build_lexicon({symbol(_fold(vocabulary.strings[key])): numbers[row] for key, row in listed[::-1]}, 2)
+
+    return cached(f"clusters-{digest(config.teacher, config.clusters, _CLUSTERED_WORDS, _REGIONAL)}", work)
+
+
+def _train_segmenter(config: Config, sentences: list[Sentence], parts: dict[str, Part], run: Runner) -> Part:
+    if config.segmenter is None:
+        raise SrlError("A Chinese model needs a segmenter. Add a [segmenter] section, as in conf/models/zh.toml.")
+    alphabet = Alphabet(**parts["alphabet"])
+    words = [sentence.words for sentence in sentences if PART not in (sentence.relations or ())]
+    _, tokens = given_tokens(token_array(words), alphabet)
+    text = read_text(pa.array(list(map("".join, words)), pa.large_string()), alphabet)
+    # The same characters as `given_tokens` read, less the spaces that it put between words.
+    rows = np.repeat(np.arange(len(words)), list(map(len, words)))
+    edges = np.concatenate((tokens.starts - np.arange(len(rows)) + rows, text.rows - 1))
+    pieces = find_pieces(text)
+    opens, closes = np.isin(pieces.starts, edges), np.isin(pieces.ends, edges)
+    targets = np.where(opens, np.where(closes, SINGLE, BEGIN), np.where(closes, END, MIDDLE))
+    instances = Segmenter(parts, ()).instances(text, pieces)
+    folds = np.full(len(pieces.offsets) - 1, DEV + 1)
+    return fit("segmenter", Problem(config.segmenter, PIECE_FIELDS, instances, targets, PLACES, folds), run)[0]
