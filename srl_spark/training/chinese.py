@@ -115,7 +115,7 @@ class ChineseResources:
     def _spellings(self, entries: dict[str, int]) -> list[tuple[str, str, str]]:
         """A lemma is the simplified word. Folding changes a few that are simplified already, such as 著名 and 乾隆."""
         folded = [word for word in entries if _fold(word) != word.lower() and self.normalise(word) == word]
-        rivals = [word for word in folded if entries[word] > entries.get(_fold(word), 0)]
+        rivals = [word for word in folded if entries[word] >= entries.get(_fold(word), 0)]
         return [(_fold(word), tag, word) for word in rivals for tag in KINDS]
 
 
