@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from srl_spark.linear.jit import compiled, helper
+from srl_spark.linear.jit import compiled, inline
 
 _HALF = np.uint64(32)
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
@@ -29,34 +29,68 @@ class Index(NamedTuple):
         return slots
 
 
-@helper
+@inline
+def floor_position(ordered: np.ndarray, value: int) -> int:
+    """The last position in a sorted array, not empty, that holds at most `value`; else 0."""
+    low, size = 0, len(ordered)
+    while size > 1:
+        half = size >> 1
+        low += half * (ordered[low + half] <= value)
+        size -= half
+    return low
+
+
+@inline
+def search(ordered: np.ndarray, value: int) -> int:
+    """The position of `value` in a sorted array that is not empty, or -1."""
+    position = floor_position(ordered, value)
+    return position if ordered[position] == value else -1
+
+
+@inline
 def check_of(key: int) -> np.uint32:
     return np.uint32(np.uint32(key >> 31) | np.uint32(1))
 
 
-@helper
+@inline
 def _bucket_of(key: int, buckets: int) -> np.uint64:
-    return (np.uint64(np.uint32(key)) * np.uint64(buckets)) >> _HALF
+    return (np.uint64(np.uint32(key)) * np.uint64(np.uint32(buckets))) >> _HALF
 
 
-@helper
+@inline
+def _displaced(key: int, pilot: int, slots: int) -> np.uint64:
+    mixed = ((np.uint64(key) ^ (np.uint64(pilot) * _SPREAD)) * _SPREAD) >> _HALF
+    return (mixed * np.uint64(np.uint32(slots))) >> _HALF
+
+
+@inline
 def slot_of(index: Index, key: int) -> np.uint64:
     """Where `key` is, if it is anywhere."""
-    pilot = np.uint64(index.pilots[_bucket_of(key, len(index.pilots))])
-    mixed = ((np.uint64(key) ^ (pilot * _SPREAD)) * _SPREAD) >> _HALF
-    return (mixed * np.uint64(len(index.checks))) >> _HALF
+    return _displaced(key, index.pilots[_bucket_of(key, len(index.pilots))], len(index.checks))
 
 
-@helper
+@inline
 def find(index: Index, key: int) -> np.uint64:
     slot = slot_of(index, key)
     return slot * np.uint64(index.checks[slot] == check_of(key))
 
 
+@inline
+def find_many(index: Index, keys: np.ndarray, slots: np.ndarray) -> None:
+    """`find` in stages, so that the arithmetic vectorises and the loads do not wait for each other."""
+    for position in range(len(keys)):
+        slots[position] = _bucket_of(keys[position], len(index.pilots))
+    for position in range(len(keys)):
+        slots[position] = index.pilots[slots[position]]
+    for position in range(len(keys)):
+        slots[position] = _displaced(keys[position], slots[position], len(index.checks))
+    for position in range(len(keys)):
+        slots[position] *= index.checks[slots[position]] == check_of(keys[position])
+
+
 @compiled
 def _find_all(index: Index, keys: np.ndarray, slots: np.ndarray) -> None:
-    for position in range(len(keys)):
-        slots[position] = find(index, keys[position])
+    find_many(index, keys, slots)
 
 
 def build_index(keys: np.ndarray) -> Index:

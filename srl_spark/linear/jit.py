@@ -73,3 +73,8 @@ def before_compiling(notify: Callable[[], None]) -> AbstractContextManager[objec
         on_end = on_start
 
     return cast(AbstractContextManager[object], event.install_listener("numba:compile", Listener()))
+
+
+def inline(function: Function) -> Function:
+    """A `helper` so small that a call would cost more than its work."""
+    return _compile(function, no_cpython_wrapper=True, forceinline=True)

@@ -48,6 +48,7 @@ def _summer(lanes: int) -> Any:
 
 sum_narrow = _summer(NARROW)
 sum_wide = _summer(WIDE)
+sum_twice_wide = _summer(2 * WIDE)
 
 
 def padded_width(labels: int) -> int:

@@ -8,10 +8,10 @@ import pyarrow as pa
 
 from srl_spark.errors import SrlError
 from srl_spark.linear.chain import FORBIDDEN, decode
-from srl_spark.linear.index import Index, find, tabulate
+from srl_spark.linear.index import Index, find_many, tabulate
 from srl_spark.linear.jit import compiled, helper
-from srl_spark.linear.lanes import NARROW, WIDE, padded_width, sum_narrow, sum_wide
-from srl_spark.linear.templates import Instances, Templates, compile_templates, expand, runs
+from srl_spark.linear.lanes import NARROW, WIDE, padded_width, sum_narrow, sum_twice_wide, sum_wide
+from srl_spark.linear.templates import BLOCK, Block, Instances, Templates, compile_templates, expand, make_block, runs
 
 Arrays = Mapping[str, np.ndarray]
 MAX_TEMPLATES = 256
@@ -27,38 +27,28 @@ class Scorer(NamedTuple):
     scale: np.float32
 
 
-class Scratch(NamedTuple):
-    values: np.ndarray
-    keys: np.ndarray
-    slots: np.ndarray
-
-
-def scratch_for(templates: Templates) -> Scratch:
-    count = len(templates.members)
-    return Scratch(np.zeros(len(templates.atoms) + 1, np.int64), np.empty(count, np.int64), np.empty(count, np.uint32))
-
-
 @helper
-def score(
-    scorer: Scorer, instances: Instances, row: int, start: int, end: int, scratch: Scratch, scores: np.ndarray
-) -> None:
-    """Write each label's score for instance `row` of the sequence `start:end`."""
-    expand(scorer.templates, instances, row, start, end, scratch.values, scratch.keys)
-    for template in range(len(scratch.keys)):
-        scratch.slots[template] = find(scorer.table, scratch.keys[template])
-    if len(scores) == NARROW:
-        sum_narrow(scorer.weights, scratch.slots, 0, scorer.scale, scores)
-    else:
-        for first in range(0, len(scores), WIDE):
-            sum_wide(scorer.weights, scratch.slots, first, scorer.scale, scores)
+def score(scorer: Scorer, instances: Instances, block: Block, scores: np.ndarray) -> None:
+    """Write each label's score for the first `len(scores)` instances."""
+    weights, scale, width = scorer.weights, scorer.scale, scores.shape[1]
+    for first in range(0, len(scores), BLOCK):
+        count = min(BLOCK, len(scores) - first)
+        expand(scorer.templates, instances, first, count, block)
+        for template in range(len(block.keys)):
+            find_many(scorer.table, block.keys[template, :count], block.slots[template])
+        for row in range(count):
+            slots, totals = block.slots[:, row], scores[first + row]
+            for label in range(0, width - WIDE, 2 * WIDE):
+                sum_twice_wide(weights, slots, label, scale, totals)
+            if width & WIDE:
+                sum_wide(weights, slots, width - WIDE, scale, totals)
+            if width == NARROW:
+                sum_narrow(weights, slots, 0, scale, totals)
 
 
 @compiled
-def _score_all(scorer: Scorer, instances: Instances, scratch: Scratch, scores: np.ndarray) -> None:
-    for sequence in range(len(instances.offsets) - 1):
-        start, end = instances.offsets[sequence], instances.offsets[sequence + 1]
-        for row in range(start, end):
-            score(scorer, instances, row, start, end, scratch, scores[row])
+def _score_all(scorer: Scorer, instances: Instances, block: Block, scores: np.ndarray) -> None:
+    score(scorer, instances, block, scores)
 
 
 class LinearModel:
@@ -78,7 +68,7 @@ class LinearModel:
     def scores(self, instances: Instances) -> np.ndarray:
         """float32 (instances, padded labels)"""
         scores = np.empty((len(instances.fields), self.scorer.weights.shape[1]), np.float32)
-        _score_all(self.scorer, instances, scratch_for(self.scorer.templates), scores)
+        _score_all(self.scorer, instances, make_block(self.scorer.templates), scores)
         return scores
 
     def tag(self, instances: Instances) -> np.ndarray:

@@ -17,10 +17,12 @@ from typing import NamedTuple
 import numpy as np
 
 from srl_spark.errors import SrlError
+from srl_spark.linear.index import floor_position
 from srl_spark.linear.jit import compiled, helper
 from srl_spark.linear.symbols import NOTHING, combine, symbol
 
 MAX_ATOMS = 4
+BLOCK = 64
 _ATOM = re.compile(r"(?:(\w+)\.)?(\w+)(\*)?(?:\[([-+]?\d+)\])?")
 
 
@@ -30,7 +32,7 @@ class Instances(NamedTuple):
     fields: np.ndarray
     """int64 (instances, fields); a field that points at no token holds -1."""
     offsets: np.ndarray
-    """int64 (sequences + 1)"""
+    """int64 (sequences + 1); may be empty if no template looks along a sequence."""
 
 
 def runs(offsets: np.ndarray, size: int) -> Iterator[tuple[int, int]]:
@@ -43,12 +45,24 @@ def runs(offsets: np.ndarray, size: int) -> Iterator[tuple[int, int]]:
 
 
 class Templates(NamedTuple):
+    places: np.ndarray
+    """int64 (places, 2): offset in the sequence, field."""
     atoms: np.ndarray
-    """int64 (atoms, 4): offset in the sequence, field, column or -1, salt."""
+    """int64 (atoms, 3): place, column or -1, salt."""
     members: np.ndarray
     """uint16 (templates, 4): indices into `atoms` from 1, padded with 0."""
     bags: np.ndarray
     """bool (templates): whether the first member is from a bag."""
+
+
+class Block(NamedTuple):
+    """Scratch for up to `BLOCK` instances, which run along the last axis."""
+
+    bounds: np.ndarray
+    places: np.ndarray
+    values: np.ndarray
+    keys: np.ndarray
+    slots: np.ndarray
 
 
 def compile_templates(templates: Sequence[str], fields: Sequence[str], columns: Sequence[str]) -> Templates:
@@ -63,7 +77,13 @@ def compile_templates(templates: Sequence[str], fields: Sequence[str], columns: 
             row = [first, *(choice[0] for choice in choices[1:])]
             members.append(row + [0] * (MAX_ATOMS - len(row)))
             bags.append("*" in template)
-    return Templates(np.array(list(atoms), np.int64).reshape(-1, 4), np.array(members, np.uint16), np.array(bags))
+    places = list(dict.fromkeys(atom[:2] for atom in atoms))
+    return Templates(
+        np.array(places, np.int64).reshape(-1, 2),
+        np.array([(places.index(atom[:2]), *atom[2:]) for atom in atoms], np.int64).reshape(-1, 3),
+        np.array(members, np.uint16),
+        np.array(bags),
+    )
 
 
 def _atoms(name: str, fields: Sequence[str], columns: Sequence[str]) -> list[tuple[int, int, int, int]]:
@@ -77,41 +97,65 @@ def _atoms(name: str, fields: Sequence[str], columns: Sequence[str]) -> list[tup
     raise SrlError(f"Unknown atom {name!r} in a template. Fields: {', '.join(fields)}. Columns: {', '.join(columns)}.")
 
 
+def make_block(templates: Templates) -> Block:
+    return Block(
+        np.zeros((2, BLOCK), np.int64),
+        np.empty((len(templates.places), BLOCK), np.int64),
+        np.zeros((len(templates.atoms) + 1, BLOCK), np.int64),
+        np.empty((len(templates.members), BLOCK), np.int64),
+        np.empty((len(templates.members), BLOCK), np.uint32),
+    )
+
+
 @helper
-def expand(
-    templates: Templates, instances: Instances, row: int, start: int, end: int, values: np.ndarray, keys: np.ndarray
-) -> None:
-    """Write the keys of instance `row`, of the sequence `start:end`. `values` is scratch: atoms + 1 zeros."""
-    atoms, members = templates.atoms, templates.members
-    for atom in range(len(atoms)):
-        place, column = row + atoms[atom, 0], atoms[atom, 2]
-        value = -1
-        if start <= place < end:
-            value = instances.fields[np.uint64(place), np.uint64(atoms[atom, 1])]
-            if column >= 0 and value >= 0:
-                value = instances.columns[np.uint64(value), np.uint64(column)]
-        values[atom + 1] = combine(atoms[atom, 3], value)
-    for template in range(len(members)):
-        key = 1
-        for member in range(MAX_ATOMS):
-            key += values[members[template, member]]
-        keys[template] = key
+def expand(templates: Templates, instances: Instances, first: int, count: int, block: Block) -> None:
+    """Write the keys of `count` instances from `first` on. Each loop runs along the instances, so it vectorises."""
+    columns, fields, offsets = instances
+    if len(offsets):
+        sequence = floor_position(offsets, first)
+        for row in range(count):
+            while offsets[sequence + 1] <= first + row:
+                sequence += 1
+            block.bounds[0, row], block.bounds[1, row] = offsets[sequence], offsets[sequence + 1]
+    for place in range(len(templates.places)):
+        offset, field, found = templates.places[place, 0], np.uint64(templates.places[place, 1]), block.places[place]
+        for row in range(count):
+            other = first + row + offset
+            inside = (offset == 0) | ((block.bounds[0, row] <= other) & (other < block.bounds[1, row]))
+            found[row] = fields[np.uint64(other * inside), field] | (inside - 1)
+    for atom in range(len(templates.atoms)):
+        source, values = block.places[templates.atoms[atom, 0]], block.values[atom + 1]
+        column, salt = templates.atoms[atom, 1], templates.atoms[atom, 2]
+        if column >= 0:
+            for row in range(count):
+                absent = source[row] >> 63
+                values[row] = columns[np.uint64(source[row] & ~absent), np.uint64(column)] | absent
+            for row in range(count):
+                values[row] = combine(salt, values[row])
+        else:
+            for row in range(count):
+                values[row] = combine(salt, source[row])
+    for template in range(len(templates.members)):
+        members, keys, table = templates.members[template], block.keys[template], block.values
+        one, two, three, four = table[members[0]], table[members[1]], table[members[2]], table[members[3]]
+        for row in range(count):
+            keys[row] = 1 + one[row] + two[row] + three[row] + four[row]
 
 
 @compiled
-def _expand_all(templates: Templates, instances: Instances, values: np.ndarray, keys: np.ndarray) -> None:
-    for sequence in range(len(instances.offsets) - 1):
-        start, end = instances.offsets[sequence], instances.offsets[sequence + 1]
-        for row in range(start, end):
-            expand(templates, instances, row, start, end, values, keys[row])
-            for template in range(len(templates.members)):
-                atom = templates.members[template, 0]
-                if templates.bags[template] and values[atom] == combine(templates.atoms[atom - 1, 3], NOTHING):
-                    keys[row, template] = NOTHING
+def _expand_all(templates: Templates, instances: Instances, block: Block, keys: np.ndarray) -> None:
+    for first in range(0, len(keys), BLOCK):
+        count = min(BLOCK, len(keys) - first)
+        expand(templates, instances, first, count, block)
+        for template in range(len(templates.members)):
+            atom = templates.members[template, 0]
+            for row in range(count):
+                empty = templates.bags[template] and block.values[atom, row] == combine(templates.atoms[atom - 1, 2], 0)
+                keys[first + row, template] = NOTHING if empty else block.keys[template, row]
 
 
 def training_keys(templates: Templates, instances: Instances) -> np.ndarray:
     """int64 (instances, templates). An empty place in a bag is `NOTHING`, and so never gets a weight."""
-    keys = np.zeros((len(instances.fields), len(templates.members)), np.int64)
-    _expand_all(templates, instances, np.zeros(len(templates.atoms) + 1, np.int64), keys)
+    keys = np.empty((len(instances.fields), len(templates.members)), np.int64)
+    _expand_all(templates, instances, make_block(templates), keys)
     return keys

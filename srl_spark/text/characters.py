@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from srl_spark.linear.index import search
 from srl_spark.linear.jit import compiled, helper
 
 TABLE_SIZE = 0x32400
@@ -162,17 +163,6 @@ def read_character(data: np.ndarray, place: int) -> tuple[int, int]:
 def _compose(alphabet: Alphabet, base: int, accent: int) -> int:
     found = search(alphabet.pairs, base << 32 | accent)
     return int(alphabet.composed[found]) if found >= 0 else base
-
-
-@helper
-def search(ordered: np.ndarray, value: int) -> int:
-    """The position of `value` in a sorted array that is not empty, or -1."""
-    low, size = 0, len(ordered)
-    while size > 1:
-        half = size >> 1
-        low += half * (ordered[low + half] <= value)
-        size -= half
-    return low if ordered[low] == value else -1
 
 
 def code_points(characters: str) -> tuple[int, ...]:

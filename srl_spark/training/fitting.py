@@ -4,7 +4,7 @@ import hashlib
 import pickle
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Protocol, TypeVar
@@ -55,7 +55,7 @@ class Problem:
     def used_columns(self) -> list[int]:
         atoms = compile_templates(self.learner.templates, self.fields, COLUMNS).atoms
         return sorted(
-            {*atoms[:, 2].tolist(), *([Column.supertag] if isinstance(self.learner, ParserLearner) else [])} - {-1}
+            {*atoms[:, 1].tolist(), *([Column.supertag] if isinstance(self.learner, ParserLearner) else [])} - {-1}
         )
 
 
@@ -76,18 +76,23 @@ def fit(name: str, problem: Problem, run: Runner, held_out: Sequence[int] = (DEV
     content = hashlib.sha256()
     for array in (*compact, problem.targets, problem.folds):
         content.update(np.ascontiguousarray(array))
-    keys = [f"{name}-{digest(problem.learner, problem.labels, content.digest(), fold)}" for fold in held_out]
+    # Settings that act only when decoding can change without a new fit.
+    decoding = problem.learner.model_dump(include={"beam", "width"})
+    learning = problem.learner.model_dump(exclude=set(decoding))
+    keys = [f"{name}-{digest(learning, problem.labels, content.digest(), fold)}" for fold in held_out]
     # Tasks read the problem from the data folder: it is far too large for a closure.
     data_folder().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=data_folder(), prefix="problem-") as folder:
         path = Path(folder, "problem.pickle")
         tasks = [partial(cached, key, partial(_fit, path, fold)) for key, fold in zip(keys, held_out, strict=True)]
         if all(map(is_cached, keys)):
-            return run_here(name, tasks)
-        with path.open("wb") as file:
-            pickle.dump(Problem(**vars(problem) | {"instances": compact}), file, pickle.HIGHEST_PROTOCOL)
+            run = run_here
+        else:
+            with path.open("wb") as file:
+                pickle.dump(replace(problem, instances=compact), file, pickle.HIGHEST_PROTOCOL)
         del compact
-        return run(f"training {name}", tasks)
+        parts = run(f"training {name}", tasks)
+    return [part | {setting: np.array(value) for setting, value in decoding.items()} for part in parts]
 
 
 def _fit(path: Path, held_out: int) -> Part:

@@ -4,9 +4,10 @@ from collections import defaultdict
 
 import numpy as np
 
+from srl_spark.linear.index import search
 from srl_spark.linear.jit import helper
 from srl_spark.linear.symbols import EMPTY, combine, symbol
-from srl_spark.text.characters import Text, search
+from srl_spark.text.characters import Text
 
 TITLE, ABBREVIATION, BEFORE_NUMBER, PREFIX, CLITIC, UNIT, DOMAIN, OPENER, UNFINISHED, ADDRESS = (
     1 << n for n in range(10)
