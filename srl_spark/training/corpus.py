@@ -4,7 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, starmap
 from pathlib import Path
 
 import numpy as np
@@ -84,7 +84,7 @@ def read_corpus(config: Config, normalise: Callable[[str], str], run: Runner) ->
 
     training = [sentence for group in groups for sentence in with_syntax(group)]
     for source in config.text if config.teacher else ():
-        training += taught(list(map(normalise, _read_text(source))))
+        training += starmap(_recased, enumerate(taught(list(map(normalise, _read_text(source))))))
     return make_corpus(training, with_syntax(dev), config.folds, vectors)
 
 
@@ -93,6 +93,15 @@ def make_corpus(training: list[Sentence], dev: list[Sentence], folds: int, vecto
     # A document stays in one fold, so that held-out predictions are as poor as those on new text.
     numbers = [zlib.crc32((s.document or " ".join(s.words)).encode()) % folds for s in training]
     return Corpus(training + dev, np.array(numbers + [DEV] * len(dev)), vectors)
+
+
+def _recased(number: int, sentence: Sentence) -> Sentence:
+    """Some of the text loses its capitals, and some is written like a headline, as real text is."""
+    if number % 8 == 0:
+        return replace(sentence, words=[word.lower() for word in sentence.words])
+    if number % 24 == 1:
+        return replace(sentence, words=[word[:1].upper() + word[1:] for word in sentence.words])
+    return sentence
 
 
 def _read_text(source: TextSource) -> Iterable[str]:

@@ -1,6 +1,7 @@
 """Trains each syntactic stage as `Analyser` reaches it, and feeds the next one held-out predictions."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
@@ -19,12 +20,20 @@ from srl_spark.training.fitting import DEV, Part, Problem, Runner, jackknife, nu
 
 logger = logging.getLogger(__name__)
 
+_MAX_SUPERTAGS = 44
+
 
 def _supertags(sentence: Sentence) -> list[str] | None:
     if sentence.heads is None or sentence.relations is None:
         return None
     arcs = enumerate(zip(sentence.relations, sentence.heads, strict=True))
     return [relation + "<>"[head > token] for token, (relation, head) in arcs]
+
+
+def _without_rare(labels: list[str]) -> list[str]:
+    """The time of training grows with the square of the number of labels."""
+    common = {label for label, _ in Counter(labels).most_common(_MAX_SUPERTAGS)}
+    return [label if label in common else "other" for label in labels]
 
 
 _LAYERS: dict[str, Callable[[Sentence], list[str] | None]] = {
@@ -50,6 +59,7 @@ class TrainingPredictor:
             return outside(instances)
         folds = np.repeat(np.where(known, self._corpus.folds, DEV), self._lengths)
         gold = [label for layer, length in zip(layers, self._lengths, strict=True) for label in layer or [""] * length]
+        gold = _without_rare(gold) if stage == "supertagger" else gold
         labels, targets = number_labels(gold, folds != DEV)
         tokens = instances.fields[:, 0]
         sequence_folds = folds[tokens[instances.offsets[:-1]]]
