@@ -74,7 +74,7 @@ def loaded_files(worker: Process) -> str:
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, contextlib.ExitStack() as stack:
         folder = Path(scratch)
-        corpus = write_corpus(folder / "in", documents(1_000_000), 4)
+        corpus = write_corpus(folder / "in", documents(300_000), 4)
         submit(corpus, folder / "clean").finish()
         url, workers = start_cluster(folder, stack)
         conf = {

@@ -46,7 +46,7 @@ def wait_for_moment(job: Process, output: Path, moments: list[str], rng: random.
 
     wait_for(lambda: appears("_srl/lease/*"))
     if rng.random() < 0.5:
-        time.sleep(delay := rng.uniform(0, 6))
+        time.sleep(delay := rng.uniform(0, 10))
         return f"{delay:.1f} s after it took the lease"
     moment = rng.choice(moments)
     wait_for(lambda: appears(moment), pause=0.0005)
@@ -60,7 +60,7 @@ def main() -> None:
     arguments = parser.parse_args()
     rng = random.Random(arguments.seed)
     with tempfile.TemporaryDirectory() as scratch, spark_session("crashes") as spark:
-        folder, texts = Path(scratch), documents(120_000)
+        folder, texts = Path(scratch), documents(30_000)
         corpus, output, before = write_corpus(folder / "in", texts, 6), folder / "out", folder / "before"
         run_here(spark, corpus, before, {})
         # Of each batch's two files one changes, and the other is carried over; one of those has vanished.

@@ -45,7 +45,7 @@ def timed(name: str, corpus: Path, output: Path) -> Run:
 
 
 def throughput(folder: Path, size: float) -> None:
-    labeler, texts = srl_spark.load("auto"), pa.array(documents(int(3e6 * size)))
+    labeler, texts = srl_spark.load("en", language="auto"), pa.array(documents(int(3e6 * size)))
     labeler.label_arrow(texts[:100])
     started = time.monotonic()
     one_core = labeler.label_counted(texts)[1].sum() / (time.monotonic() - started)
@@ -117,7 +117,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", default=benchmarks, help=", ".join(benchmarks))
     parser.add_argument("--size", type=float, default=1.0, help="scale every corpus by this")
     arguments = parser.parse_args()
-    srl_spark.load("auto").label(documents(1)[0])  # no timed run pays for compiling
+    srl_spark.load("en", language="auto").label(documents(1)[0])  # no timed run pays for compiling
     for name in arguments.names:
         with tempfile.TemporaryDirectory() as folder:
             benchmarks[name](Path(folder), arguments.size)

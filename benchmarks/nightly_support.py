@@ -17,6 +17,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from srl_spark.corpora.ewt import read_ewt
+from srl_spark.evaluation.passages import document_passages
 from srl_spark.training.cache import data_folder
 
 CHECKOUT = Path(__file__).resolve().parents[1]
@@ -26,14 +27,7 @@ Found = TypeVar("Found")
 @cache
 def _ewt_documents() -> list[tuple[str, int]]:
     sentences = (sentence for split in ("test", "dev", "train") for sentence in read_ewt(data_folder(), split))
-    documents = [list(group) for _, group in itertools.groupby(sentences, lambda sentence: sentence.document)]
-    return [
-        (
-            "".join(("\n\n" if s.starts_paragraph else " ") + (s.text or "") for s in document).lstrip(),
-            sum(len(sentence.words) for sentence in document),
-        )
-        for document in documents
-    ]
+    return [(found.text, sum(map(len, found.words))) for found in document_passages(sentences, " ", "\n\n")]
 
 
 def documents(words: int) -> list[str]:
@@ -58,8 +52,8 @@ def write_corpus(folder: Path, texts: Sequence[str], files: int, first_id: int =
 
 
 def submit(corpus: Path, output: Path, *flags: str, spark: Sequence[str] = ("--master", "local[2]")) -> "Process":
-    job = [str(CHECKOUT / "jobs/annotate.py"), "--input", str(corpus), "--output", str(output), *flags]
-    command = [str(Path(sys.executable).with_name("spark-submit")), *spark, *job]
+    job = [str(CHECKOUT / "jobs/annotate.py"), "--input", str(corpus), "--output", str(output)]
+    command = [str(Path(sys.executable).with_name("spark-submit")), *spark, *job, "--model", "en", *flags]
     return Process(command, output.with_suffix(".log"), os.environ | {"PYSPARK_DRIVER_PYTHON": sys.executable})
 
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple, TypeVar
 
 from pyspark.sql import Column, DataFrame, SparkSession
@@ -25,6 +25,7 @@ from srl_spark.spark.columns import (
 from srl_spark.spark.footers import Footers
 from srl_spark.spark.listing import InputFile
 from srl_spark.spark.storage import JVM_ERRORS, causes, literal_reader
+from srl_spark.spark.strictness import find_fault
 
 SOURCE = "srl_source"
 BATCH = "srl_batch"
@@ -179,18 +180,10 @@ class Reader:
 
     def _check_lines(self, group: Group, text: tuple[str, ...]) -> None:
         """Parse every row of JSON, CSV or text files. Among CSV files, a different header fails the group."""
-        several = len(group.files) > 1
-        df = self._load(group.files, group.schema, enforceSchema=str(not several))
-        strings = F.concat_ws("", *(column(f.name) for f in group.schema if isinstance(f.dataType, StringType)))
-        # Java reads a byte that is not UTF-8 as U+FFFD, and UTF-16 has a zero in every ASCII letter.
-        sign = {"csv": "\ufffd", "text": "\0"}.get(self._format)
-        garbled = strings.contains(sign) if sign and "encoding" not in self._settings.input_option else F.lit(False)
-        by_file = df.groupBy(df.metadataColumn("_metadata")["file_path"])
-        for file in by_file.agg(F.count(column(*text)).alias("texts"), F.max(garbled).alias("garbled")).collect():
-            if file.garbled:
-                raise SrlError(f"It is not UTF-8; its columns are {list_names(df.columns)}. {_REMEDIES[self._format]}")
-            if not file.texts and several and self._format == "json":
-                raise SrlError("One of these files may lack the text column, which only shows when it is read alone.")
+        df = self._load(group.files, group.schema, enforceSchema=str(len(group.files) == 1))
+        lines = partial(literal_reader(self._spark).text, [file.path for file in group.files])
+        if fault := find_fault(self._format, self._settings.input_option, df, text, lines):
+            raise SrlError(f"{fault}; its columns are {list_names(df.columns)}. {_REMEDIES[self._format]}")
 
     def _load(self, files: list[InputFile], schema: StructType | None, **extra: str) -> DataFrame:
         options = _OPTIONS[self._format] | self._settings.input_option | extra

@@ -32,6 +32,7 @@ def test_the_documented_cron_line_runs_in_an_empty_environment(tmp_path):
     line = re.search(r"^30 2 \* \* \* (.*)$", (CHECKOUT / "docs/nightly.md").read_text(), re.MULTILINE)[1]
     places = {"/opt/srl-spark/.venv": sys.prefix, "/opt/srl-spark": CHECKOUT, "/data": tmp_path, "/var/log": tmp_path}
     line = re.sub("|".join(map(re.escape, places)), lambda found: shlex.quote(str(places[found[0]])), line)
+    line = line.replace(" --input", " --model en --input")
     (tmp_path / "corpus").mkdir()
     pq.write_table(pa.table({"text": ["Ann sold the secret."]}), tmp_path / "corpus/a.parquet")
     (tmp_path / "corpus/b.parquet").write_text("half a secret")

@@ -44,13 +44,13 @@ def test_annotate_refuses_before_any_work(spark):
 
 def test_a_stream_is_annotated_and_flattened(spark, tmp_path):
     (tmp_path / "in").mkdir()
-    for number, text in enumerate(["Ann sold the car.", "Bo bought it."]):
+    for number, text in enumerate(["Ann sold the car.", "Mia has two bikes."]):
         pq.write_table(pa.table({"text": [text]}), tmp_path / f"in/{number}.parquet")
     stream = spark.readStream.schema("text string").option("maxFilesPerTrigger", 1).parquet(str(tmp_path / "in"))
     writer = srl_spark.frames(srl_spark.annotate(stream, language="en")).writeStream.format("memory")
     writer.queryName("streamed").trigger(availableNow=True).start().awaitTermination()
-    rows = spark.table("streamed").select("ARG0", "lemma").collect()
-    assert sorted(map(tuple, rows)) == [("Ann", "sell"), ("Bo", "buy")]
+    rows = spark.table("streamed").select("ARG0", "predicate").collect()
+    assert sorted(map(tuple, rows)) == [("Ann", "sold"), ("Mia", "has")]
 
 
 @pytest.mark.parametrize("as_tokens", [False, True])

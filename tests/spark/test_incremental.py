@@ -1,9 +1,9 @@
 """Night after night on a corpus that changes."""
 
-import copy
 import json
 import os
 import shutil
+from types import SimpleNamespace
 
 import duckdb
 import polars as pl
@@ -89,8 +89,7 @@ def test_a_new_model_goes_on_and_new_settings_need_relabel(corpus):
     corpus.run()
     corpus.path("a/gone.parquet").unlink()
     corpus.add("b/new.parquet", [3])
-    upgraded = copy.copy(corpus.kit)
-    object.__setattr__(upgraded, "model_ids", {"en": "en-next"})
+    upgraded = SimpleNamespace(model_ids={"en": "en-next"}, fingerprint=corpus.kit.fingerprint, open=corpus.kit.open)
     summary = corpus.run(upgraded)
     assert summary.files_by_models == {corpus.kit.model_ids["en"]: 2, "en-next": 1}
 

@@ -115,6 +115,7 @@ def test_csv_is_read_right_or_named(corpus):
         "title.csv": (b"Export of May\nid,text\n6,a\n", "the columns are 'Export of May'.*title"),
         "latin.csv": (b"id,text\n7,caf\xe9\n", "not UTF-8; its columns are 'id', 'text'.*encoding="),
         "ragged.csv": (b"id,text\n8,secret,b\n", "its columns are 'id', 'text'"),
+        "unclosed.csv": (b'id,text\n10,"secret\n11,b\n', "never closed"),
         "backslash.csv": (b'id,text\n9,"a \\"secret\\" b"\n', "escape="),
     }
     for name, content in (good | {name: content for name, (content, _) in bad.items()}).items():
@@ -132,8 +133,8 @@ def test_csv_is_read_right_or_named(corpus):
 
 
 def test_reader_options_are_passed_on(corpus):
-    corpus.path("a.csv").write_bytes("id;text\n1;“café”\n".encode("cp1252"))
-    corpus.run(input_format="csv", input_option=["sep=;", "encoding=windows-1252"])
+    corpus.path("a.csv").write_bytes("# A title\nid;text\n1;“café”\n".encode("cp1252"))
+    corpus.run(input_format="csv", input_option=["sep=;", "encoding=windows-1252", "comment=#"])
     assert corpus.rows("id", "text") == [("1", "“café”")]
 
 
@@ -141,13 +142,14 @@ def test_json_lines(corpus):
     corpus.path("a.jsonl.bz2").write_bytes(bz2.compress(b'{"id": 1, "score": 0.5, "text": "Ann sold the car."}\n'))
     corpus.path("cut.jsonl").write_text('{"id": 2, "text": "a"}\n{"id": 3, "text": "secr')
     corpus.path("other.jsonl").write_text('{"id": 4, "body": "a"}\n')
+    corpus.path("joined.jsonl").write_text('{"id": 5, "text": "a"}{"id": 6, "text": "b"}\n')
     faults = corpus.run(input_format="json").files_left
-    assert sorted(faults) == ["cut.jsonl", "other.jsonl"]
+    assert sorted(faults) == ["cut.jsonl", "joined.jsonl", "other.jsonl"]
     assert "secr" not in faults["cut.jsonl"]
-    corpus.path("cut.jsonl").write_text('{"id": 2, "score": 1, "text": ""}\n')
+    corpus.path("cut.jsonl").write_text('{"id": 2, "score": 1, "text": "}{"}\n')
     corpus.path("other.jsonl").write_text('{"id": "four", "text": "a"}\n')
     assert "'id' is string here and bigint" in corpus.run(input_format="json").files_left["other.jsonl"]
-    assert corpus.rows("id", "score", "text") == [(1, 0.5, TEXT), (2, 1.0, "")]
+    assert corpus.rows("id", "score", "text") == [(1, 0.5, TEXT), (2, 1.0, "}{")]
 
 
 def test_plain_text_is_one_row_a_line(corpus):
