@@ -22,6 +22,19 @@ class Lattice(NamedTuple):
     candidates: np.ndarray
 
 
+def make_lattice(longest: int, width: int) -> Lattice:
+    nodes = longest * width + 1
+    return Lattice(
+        np.empty(longest + 1, np.int64),
+        np.empty(nodes, np.uint32),
+        np.empty(nodes, np.float32),
+        np.empty(nodes, np.uint32),
+        np.empty(nodes),
+        np.empty(nodes),
+        np.empty(width, np.float32),
+    )
+
+
 def decode(
     scores: np.ndarray, offsets: np.ndarray, transitions: np.ndarray, beam: float, marginals: bool = False
 ) -> np.ndarray:
@@ -30,17 +43,7 @@ def decode(
     `scores` is float32 (instances, width), and `transitions` (labels + 1, width) with the start in its last row.
     A label is dropped once its best path is `beam` behind the leader; with an infinite beam the result is exact.
     """
-    longest = int((offsets[1:] - offsets[:-1]).max(initial=0))
-    nodes = longest * scores.shape[1] + 1
-    lattice = Lattice(
-        np.empty(longest + 1, np.int64),
-        np.empty(nodes, np.uint32),
-        np.empty(nodes, np.float32),
-        np.empty(nodes, np.uint32),
-        np.empty(nodes),
-        np.empty(nodes),
-        np.empty(scores.shape[1], np.float32),
-    )
+    lattice = make_lattice(int((offsets[1:] - offsets[:-1]).max(initial=0)), scores.shape[1])
     path = np.empty(len(scores), np.int64)
     _decode_all(scores, offsets, transitions, np.float32(min(beam, -FORBIDDEN / 2)), marginals, lattice, path)
     return path
@@ -58,16 +61,16 @@ def _decode_all(
 ) -> None:
     for sequence in range(len(offsets) - 1):
         start, end = offsets[sequence], offsets[sequence + 1]
-        node = _viterbi(scores[start:end], transitions, beam, lattice)
+        node = viterbi(scores[start:end], transitions, beam, lattice)
         for row in range(end - 1, start - 1, -1):
             path[row] = lattice.labels[node]
             node = lattice.back[node]
         if marginals and end > start:
-            _marginals(scores[start:end], transitions, lattice)
+            find_marginals(scores[start:end], transitions, lattice)
 
 
 @helper
-def _viterbi(scores: np.ndarray, transitions: np.ndarray, beam: np.float32, lattice: Lattice) -> int:
+def viterbi(scores: np.ndarray, transitions: np.ndarray, beam: np.float32, lattice: Lattice) -> int:
     """Fill the lattice, and return the last node of the best path."""
     ends, labels, best, back, _, _, candidates = lattice
     labels[0], best[0], ends[0] = len(transitions) - 1, 0, 1
@@ -100,7 +103,7 @@ def _viterbi(scores: np.ndarray, transitions: np.ndarray, beam: np.float32, latt
 
 
 @helper
-def _marginals(scores: np.ndarray, transitions: np.ndarray, lattice: Lattice) -> None:
+def find_marginals(scores: np.ndarray, transitions: np.ndarray, lattice: Lattice) -> None:
     ends, labels, _, _, forward, backward, _ = lattice
     length = len(scores)
     forward[0] = 0.0

@@ -63,7 +63,7 @@ class LinearModel:
         weights[:] = rows
         self.scorer = Scorer(templates, Index.of(arrays), weights, np.float32(arrays["scale"]))
         self.beam = float(arrays["beam"])
-        self.transitions = _constrained(arrays["transitions"], self.labels, rows.shape[1])
+        self.transitions = constrained(arrays["transitions"], self.labels, rows.shape[1])
 
     def scores(self, instances: Instances) -> np.ndarray:
         """float32 (instances, padded labels)"""
@@ -87,7 +87,7 @@ class LinearModel:
         return scores[:, : len(self.labels)]
 
 
-def _constrained(transitions: np.ndarray, labels: Sequence[str], width: int) -> np.ndarray:
+def constrained(transitions: np.ndarray, labels: Sequence[str], width: int) -> np.ndarray:
     """Transitions, with a last row for a sequence's start, that allow `I-X` only after `B-X` or `I-X`."""
     table = np.full((len(labels) + 1, width), FORBIDDEN, np.float32)
     table[:, : len(labels)] = np.vstack([transitions, np.zeros(len(labels))])
@@ -109,7 +109,7 @@ def export(
     """The arrays of a `LinearModel`. `weights` is (keys, labels); the rows that matter least are left out."""
     spread = np.ptp(weights, axis=1)
     kept = np.argsort(-spread, kind="stable")[:max_features]
-    scale = max(float(np.abs(weights).max(initial=0)), 1e-9) / 127
+    scale = max(float(weights.max(initial=0)), -float(weights.min(initial=0)), 1e-9) / 127
     kept = kept[spread[kept] >= scale / 2]
     rows = np.zeros((len(kept), padded_width(len(labels))), np.int8)
     rows[:, : len(labels)] = np.rint(weights[kept] / scale)

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from srl_spark.corpora.source import Source
 from srl_spark.errors import SrlError
-from srl_spark.linear.crfsuite import Learner
+from srl_spark.linear.learner import Learner
 from srl_spark.settings import Settings, read_toml
 from srl_spark.training.perceptron import ParserLearner
 

@@ -13,8 +13,8 @@ import numpy as np
 
 from srl_spark.corpora.fetch import data_folder
 from srl_spark.errors import SrlError
-from srl_spark.linear import crfsuite
-from srl_spark.linear.crfsuite import Learner
+from srl_spark.linear.learner import Learner, number_features
+from srl_spark.linear.learning import learn_model
 from srl_spark.linear.model import LinearModel
 from srl_spark.linear.templates import Instances, compile_templates, training_keys
 from srl_spark.text.batch import COLUMNS, Column
@@ -109,8 +109,8 @@ def _fit(path: Path, held_out: int) -> Part:
         return fit_parser(problem.learner, columns, spans, problem.targets)
     templates = compile_templates(problem.learner.templates, problem.fields, [COLUMNS[column] for column in used])
     instances, rows = select(problem.instances, chosen)
-    keys = training_keys(templates, instances)
-    return crfsuite.fit(problem.learner, keys, problem.targets[rows], instances.offsets, problem.labels)
+    features = number_features(training_keys(templates, instances), problem.learner.min_count)
+    return learn_model(problem.learner, features, problem.targets[rows], instances.offsets, problem.labels)
 
 
 def jackknife(

@@ -74,7 +74,9 @@ def fit_parser(
     used = index.checks.nonzero()[0]
     weights = scorer.weights[used, : len(ACTIONS)] - history.timed[used]
     transitions = np.zeros((len(ACTIONS), len(ACTIONS)))
-    return export(learner.templates, ACTIONS, history.keys[used], weights, transitions, learner.max_features, learner.beam)
+    return export(
+        learner.templates, ACTIONS, history.keys[used], weights, transitions, learner.max_features, learner.beam
+    )
 
 
 @compiled
