@@ -16,9 +16,6 @@ import time
 from itertools import groupby
 from pathlib import Path
 
-os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-
 import pyarrow as pa
 
 import srl_spark
@@ -167,6 +164,9 @@ def main():
     parser.add_argument("--language", choices=PEERS, action="append")
     parser.add_argument("--quick", action="store_true", help="only spaCy and the stages")
     options = parser.parse_args()
+    if len(cores := os.sched_getaffinity(0)) > 1:  # start again, so that every library sizes its pools to one core
+        os.sched_setaffinity(0, {max(cores)})
+        os.execv(sys.executable, [sys.executable, *sys.argv])
     for sample in map(Sample, options.language or PEERS):
         rate = against_spacy(sample)
         stages(sample)

@@ -16,10 +16,10 @@ from srl_spark.bundle import LANGUAGES, Bundle
 from srl_spark.corpora.sentence import Sentence, iob_to_spans
 from srl_spark.errors import SrlError
 from srl_spark.lang.detect import FOREIGN, NO_LETTERS, detect_languages
+from srl_spark.linear.templates import runs
 from srl_spark.pipeline import Pipeline
 from srl_spark.rows import MAX_CHARACTERS, Rows, check_rows
 from srl_spark.settings import LabelSettings
-from srl_spark.linear.templates import runs
 from srl_spark.text.tokens import token_array
 
 _RUN_BYTES = 1 << 20

@@ -45,7 +45,7 @@ def decode(
     """
     lattice = make_lattice(int((offsets[1:] - offsets[:-1]).max(initial=0)), scores.shape[1])
     path = np.empty(len(scores), np.int64)
-    _decode_all(scores, offsets, transitions, np.float32(min(beam, -FORBIDDEN / 2)), marginals, lattice, path)
+    _decode_all(scores, offsets, transitions, np.float32(min(beam, float(-FORBIDDEN / 2))), marginals, lattice, path)
     return path
 
 

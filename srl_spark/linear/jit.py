@@ -10,9 +10,13 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+ZERO = cast(int, np.int64(0))
+"""To start a variable that is passed on: with a literal 0, numba would compile the callee twice."""
 
 _PACKAGE = Path(__file__).parent.parent
 

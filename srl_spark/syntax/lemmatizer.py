@@ -1,6 +1,5 @@
 """Lemmas as edits: cut some letters, add an ending. A word takes its own edit, or that of its longest known suffix."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import reduce
@@ -83,7 +82,7 @@ def build_lemmatizer(entries: Iterable[tuple[str, str, str]], inflected: Iterabl
     table = dict.fromkeys(map(symbol, inflected), _KEEP)
     votes: dict[int, Counter[tuple[int, str]]] = defaultdict(Counter)
     for word, tag, lemma in entries:
-        shared = len(os.path.commonprefix([word, lemma]))
+        shared = max(size for size in range(len(word) + 1) if lemma.startswith(word[:size]))
         edit = (len(word) - shared, lemma[shared:])
         key = combine(symbol(word), symbol(tag))
         if key in table or len(edit[1]) > _ENDING:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srl_spark.linear.jit import compiled
+from srl_spark.linear.jit import ZERO, compiled
 from srl_spark.linear.symbols import EMPTY, bucket, combine
 from srl_spark.linear.templates import Instances
 from srl_spark.text.characters import Alphabet, Script, Text
@@ -118,8 +118,8 @@ def _describe_spelling(batch: Batch, lower: np.ndarray) -> None:
                 row[Column.prefix1] = word
             if position < start + 3:
                 row[Column.prefix3] = word
-            script = np.int64(scripts[position])
-            form = np.int64(characters[position]) if script == Script.PUNCTUATION else script
+            script = ZERO + scripts[position]
+            form = characters[position] if script == Script.PUNCTUATION else script
             repeats = repeats + 1 if form == previous else 0
             if repeats < (4 if script == Script.DIGIT else 2):
                 shape = combine(shape, form)

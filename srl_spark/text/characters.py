@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from srl_spark.linear.index import search
-from srl_spark.linear.jit import compiled, helper
+from srl_spark.linear.jit import ZERO, compiled, helper
 
 TABLE_SIZE = 0x32400
 """Code points from here on (tags, variation selectors, private use) share the tables' last entry."""
@@ -150,7 +150,7 @@ def _decode(bounds: np.ndarray, alphabet: Alphabet, text: Text) -> int:
 @helper
 def read_character(data: np.ndarray, place: int) -> tuple[int, int]:
     """The code point at `place` in valid UTF-8, and its size in bytes."""
-    point, size = np.int64(data[place]), 1
+    point, size = ZERO + data[place], 1
     if point >= 0xC0:
         size = 2 + (point >= 0xE0) + (point >= 0xF0)
         point &= 0xFF >> (size + 1)

@@ -14,8 +14,8 @@ from srl_spark.corpora.entities import common_entities
 from srl_spark.corpora.fetch import locate
 from srl_spark.corpora.overlap import without_overlap
 from srl_spark.corpora.registry import read_source
-from srl_spark.corpora.source import Source
 from srl_spark.corpora.sentence import Sentence
+from srl_spark.corpora.source import Source
 from srl_spark.corpora.unlabelled import read_nltk_text, read_squad_text
 from srl_spark.text.tokens import MAX_SENTENCE
 from srl_spark.training.config import Config, TextSource

@@ -26,7 +26,7 @@ PREFERENCES = (
     "liquid physical_entity abstraction thing"
 )
 """Figure 1 of Aziz et al.: WordNet concepts with their senses. Where it gives none, every sense counts."""
-_ENDINGS = {
+_ENDINGS: dict[str, dict[str, tuple[str, ...]]] = {
     "v": {"s": ("VBZ",), "ing": ("VBG",), "ed": ("VBD", "VBN")},
     "n": {"s": ("NNS",)},
     "a": {"er": ("JJR",), "est": ("JJS",)},
@@ -142,8 +142,7 @@ def _thesaurus(name: str) -> Iterator[tuple[str, list[str]]]:
     """Each word with its nearest neighbours. NLTK's reader would hold all 200 of every word in memory."""
     from nltk.data import find
 
+    entry = re.compile(rf"^\(([a-z]+) \(desc .*\n((?:.*\t.*\n){{1,{SIMILAR_WORDS}}})", re.MULTILINE)
     with find(f"corpora/lin_thesaurus/{name}").open("latin-1") as file:
-        for word, lines in re.findall(
-            r"^\(([a-z]+) \(desc .*\n((?:.*\t.*\n){1,%d})" % SIMILAR_WORDS, file.read(), re.M
-        ):  # noqa: UP031
+        for word, lines in entry.findall(file.read()):
             yield word, [line.split("\t")[0].strip('"').lower() for line in lines.splitlines()]

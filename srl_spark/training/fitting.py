@@ -75,7 +75,7 @@ def fit(name: str, problem: Problem, run: Runner, held_out: Sequence[int] = (DEV
     compact = Instances(np.ascontiguousarray(columns[:, used]), fields, offsets)
     content = hashlib.sha256()
     for array in (*compact, problem.targets, problem.folds):
-        content.update(np.ascontiguousarray(array))
+        content.update(np.ascontiguousarray(array).data)
     # Settings that act only when decoding can change without a new fit.
     decoding = problem.learner.model_dump(include={"beam", "width"})
     learning = problem.learner.model_dump(exclude=set(decoding))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from srl_spark.linear.index import Index, check_of, slot_of
-from srl_spark.linear.jit import compiled, helper
+from srl_spark.linear.jit import ZERO, compiled, helper
 from srl_spark.linear.lanes import NARROW
 from srl_spark.linear.model import Scorer, export, score
 from srl_spark.linear.templates import compile_templates, expand
@@ -144,11 +144,10 @@ def _update(
     scorer: Scorer, history: History, search: Search, states: np.ndarray, right: int, wrong: int, end: int, time: float
 ) -> None:
     """Reward the actions that led to `right`, and punish those that led to `wrong`, back to where they part."""
-    zero = np.int64(0)
     while right != wrong:
         for row, state in enumerate((right, wrong)):
             describe_state(states, states[state, State.previous], end, search.instances.fields[row])
-        expand(scorer.templates, search.instances, zero, zero + 2, search.block)
+        expand(scorer.templates, search.instances, ZERO, ZERO + 2, search.block)
         for row, state in enumerate((right, wrong)):
             action, change = states[state, State.action], 1 - 2 * row
             for key in search.block.keys[:, row]:

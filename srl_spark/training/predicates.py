@@ -106,7 +106,8 @@ def _build_inventory(listed: list[Roleset], gold: Gold, columns: np.ndarray) -> 
 
     names = ["", *sorted({name for known in senses.values() for name, _ in known})]
     numbers = {name: number for number, name in enumerate(names)}
-    entries, rows = [], []
+    entries = []
+    rows: list[tuple[int, int, int]] = []
     for known in senses.values():
         kinds = np.bitwise_or.reduce([0, *(bits for (_, particle), bits in known.items() if not particle)])
         entries.append((len(rows), len(rows) + len(known), kinds))

@@ -4,7 +4,7 @@ import numpy as np
 
 from srl_spark.lang.en import words
 from srl_spark.lang.en.words import facts_of
-from srl_spark.linear.jit import compiled, helper
+from srl_spark.linear.jit import ZERO, compiled, helper
 from srl_spark.text.characters import NEWLINE, Script, Text, code_points
 
 _STOPS = code_points(".!?。…")
@@ -19,7 +19,7 @@ _RAGGED_MARGIN = 8
 @compiled
 def mark_sentences(text: Text, starts: np.ndarray, ends: np.ndarray, opens: np.ndarray) -> None:
     characters = text.characters
-    stop, line_start, line_before = np.int64(0), 0, 0
+    stop, line_start, line_before = ZERO, 0, 0
     for token in range(1, len(starts)):
         start, previous_end, breaks = starts[token], ends[token - 1], 0
         for position in range(previous_end, start):

@@ -4,7 +4,7 @@ import numpy as np
 
 from srl_spark.lang.en import words
 from srl_spark.lang.en.words import facts_of
-from srl_spark.linear.jit import compiled, helper
+from srl_spark.linear.jit import ZERO, compiled, helper
 from srl_spark.text.characters import Script, Text, code_points
 
 DOT, APOSTROPHE, HYPHEN = code_points(".'-")
@@ -26,7 +26,7 @@ def find_tokens(text: Text) -> tuple[np.ndarray, np.ndarray]:
 @compiled
 def _find_tokens(text: Text, starts: np.ndarray, ends: np.ndarray) -> int:
     """Every row ends in a line break, so a look at the character after one that is no space stays in bounds."""
-    position, count, address_checked = np.int64(0), 0, 0
+    position, count, address_checked = ZERO, 0, 0
     while position < len(text.characters):
         if text.scripts[position] == Script.SPACE:
             position += 1

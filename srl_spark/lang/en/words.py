@@ -17,17 +17,19 @@ CUT_SHIFT = 10
 LONGEST = 10
 
 _LISTS = {
-    TITLE: "mr mrs ms messrs dr drs prof rev fr gen col lt sgt capt cmdr adm maj gov sen rep pres hon mt ft vs v e.g i.e cf",
-    ABBREVIATION: "inc corp co ltd bros jr sr st ave blvd rd dept univ assn etc approx esq ph.d al jan feb apr jun jul aug "
-    "sep sept oct nov dec tue tues thu thur thurs fri calif fla ariz colo conn mich minn tenn tex va ga ky vt wis",
+    TITLE: "mr mrs ms messrs dr drs prof rev fr gen col lt sgt capt cmdr adm maj gov sen rep pres hon mt ft "
+    "vs v e.g i.e cf",
+    ABBREVIATION: "inc corp co ltd bros jr sr st ave blvd rd dept univ assn etc approx esq ph.d al jan feb apr "
+    "jun jul aug sep sept oct nov dec tue tues thu thur thurs fri calif fla ariz colo conn mich minn tenn tex va "
+    "ga ky vt wis",
     BEFORE_NUMBER: "no nos fig figs vol p pp ext art sec ch tel mar est",
-    PREFIX: "e x anti bi co counter de ex inter intra macro micro mid mini mis multi neo non over pan post pre pro pseudo "
-    "quasi re semi sub super trans tri ultra un uni vice",
+    PREFIX: "e x anti bi co counter de ex inter intra macro micro mid mini mis multi neo non over pan post pre "
+    "pro pseudo quasi re semi sub super trans tri ultra un uni vice",
     CLITIC: "s m d ll re ve",
     UNIT: "am pm k m mm cm km kg g mg lb lbs oz ft mph gb mb kb bn min mins hr hrs yr yrs",
     DOMAIN: "com org net edu gov mil io uk doc docx xls xlsx pdf txt htm html jpg gif png ppt zip csv exe py js",
-    OPENER: "the a an this that these those he she it we they i you there but however then his her their our my if when "
-    "what please so",
+    OPENER: "the a an this that these those he she it we they i you there but however then his her their our my "
+    "if when what please so",
     UNFINISHED: "the a an of to in on at by for with from and or but as than that is are was were be has have had will "
     "my your his her its our their",
     ADDRESS: "http https ftp www mailto",
