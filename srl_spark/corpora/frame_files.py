@@ -74,7 +74,7 @@ def _read_example(example: ElementTree.Element, roleset: str) -> Sentence:
         raise ValueError("spans overlap")
 
     kept = [not _TRACE.fullmatch(word) for word in words]
-    moved = [0, *accumulate(kept)]
+    moved = list(accumulate(kept, initial=0))
     spans = [Span(label, moved[start], moved[end]) for label, start, end in spans if moved[start] < moved[end]]
     return Sentence(
         words=[BRACKETS.get(word, word) for word, keep in zip(words, kept, strict=True) if keep],
