@@ -23,8 +23,9 @@ UNPRIVILEGED = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteu
 
 
 def read_only_archive(folder: Path) -> Path:
-    target = folder / "environment.tar"
-    with tarfile.open(CHECKOUT / "dist/srl-spark-env.tar.gz") as source, tarfile.open(target, "w") as copy:
+    target = folder / "environment.tar.gz"  # Spark drops the modes of a plain .tar
+    shipped = CHECKOUT / "dist/srl-spark-env.tar.gz"
+    with tarfile.open(shipped) as source, tarfile.open(target, "w:gz", compresslevel=0) as copy:
         for member in source:
             member.mode &= ~0o222
             copy.addfile(member, source.extractfile(member) if member.isfile() else None)
@@ -74,7 +75,7 @@ def loaded_files(worker: Process) -> str:
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, contextlib.ExitStack() as stack:
         folder = Path(scratch)
-        corpus = write_corpus(folder / "in", documents(300_000), 4)
+        corpus = write_corpus(folder / "in", documents(60_000), 4)
         submit(corpus, folder / "clean").finish()
         url, workers = start_cluster(folder, stack)
         conf = {
@@ -89,7 +90,7 @@ def main() -> None:
             "spark.eventLog.rolling.enabled": "false",
         }
         options = ["--master", url, "--archives", f"{read_only_archive(folder)}#environment"]
-        options += ["--properties-file", str(CHECKOUT / "conf/spark-defaults.conf")]
+        options += ["--properties-file", str(CHECKOUT / "conf/spark-defaults.conf"), "--load-spark-defaults"]
         options += [f"--conf={key}={value}" for key, value in conf.items()]
         job = submit(corpus, folder / "out", "--batch-files", "2", spark=options)
         stack.callback(job.kill)

@@ -64,12 +64,10 @@ def main() -> None:
         corpus, output, before = write_corpus(folder / "in", texts, 6), folder / "out", folder / "before"
         run_here(spark, corpus, before, {})
         # Of each batch's two files one changes, and the other is carried over; one of those has vanished.
-        changed = shutil.copytree(corpus, folder / "changed")
         for file in sorted(write_corpus(folder / "other", texts[::-1], 6, first_id=10**6).iterdir())[::2]:
-            file.replace(changed / file.name)
-        (changed / "00001.parquet").unlink()
-        scenarios = {"first run": (corpus, None, {}), "changed files": (changed, before, {})}
-        scenarios["--relabel"] = (changed, before, RELABEL)
+            file.replace(corpus / file.name)
+        (corpus / "00001.parquet").unlink()
+        scenarios = {"first run": (None, {}), "changed files": (before, {}), "--relabel": (before, RELABEL)}
 
         def reset(start: Path | None) -> None:
             shutil.rmtree(output, ignore_errors=True)
@@ -77,18 +75,18 @@ def main() -> None:
                 shutil.copytree(start, output)
 
         clean = {}
-        for name, (source, start, extra) in scenarios.items():
+        for name, (start, extra) in scenarios.items():
             reset(start)
-            run_here(spark, source, output, extra)
+            run_here(spark, corpus, output, extra)
             clean[name] = read_output(output)
 
         killed, cases = 0, itertools.cycle(itertools.product(VICTIMS, scenarios))
         while killed < arguments.runs:
             victim, name = next(cases)
-            source, start, extra = scenarios[name]
+            start, extra = scenarios[name]
             reset(start)
             flags = [f"--{k.replace('_', '-')}{'' if v is True else f'={v}'}" for k, v in (SETTINGS | extra).items()]
-            job = submit(source, output, *flags, spark=QUICK_START)
+            job = submit(corpus, output, *flags, spark=QUICK_START)
             try:
                 moment = wait_for_moment(job, output, COMMIT_MOMENTS if start else COMMIT_MOMENTS[:2], rng)
                 job.kill(VICTIMS[victim])
@@ -101,7 +99,7 @@ def main() -> None:
             ids = read_output(output)["id"].to_pylist() if any(output.glob("srl_batch=*")) else []
             assert len(ids) == len(set(ids)), "a reader saw duplicates"
             in_commit = ", leaving a commit to finish" if any(output.glob("_staging/*.intent")) else ""
-            run_here(spark, source, output, extra)
+            run_here(spark, corpus, output, extra)
             print(f"{killed}. {name}, killed {victim} {moment}{in_commit}: {compare(read_output(output), clean[name])}")
 
 

@@ -38,6 +38,7 @@ _REQUIRED = {
 }
 # Only speed and memory depend on these, and each yields to --conf.
 _TUNED = {
+    "parquet.memory.pool.ratio": "0.3",  # of the heap, for all the writers of a many-cored machine together
     "spark.sql.adaptive.enabled": "false",
     "spark.sql.execution.arrow.maxBytesPerBatch": "4m",
     "spark.sql.parquet.columnarReaderBatchSize": "128",
@@ -56,7 +57,8 @@ def run_job(spark: SparkSession, settings: JobSettings, kit: Kit) -> Summary:
         return _Run(_configured(spark), settings, kit).run()
     except JVM_ERRORS as error:
         raise SrlError(
-            f"Spark failed: {root_cause(error)}. Run again to go on; --conf spark.log.level=WARN shows Spark's log."
+            f"Spark failed: {root_cause(error)}. Run again to go on; "
+            "spark-submit --conf spark.log.level=WARN shows Spark's log."
         ) from None
     except (Py4JError, ConnectionError):
         raise SrlError("Spark's JVM has gone: it was killed, or ran out of memory. Run again to go on.") from None
@@ -141,7 +143,8 @@ class _Run:
 
                 def watch(share: float, words: int, done: int = done, weight: int = _weight(step)) -> None:
                     words += self._counts["words"]
-                    report((done + share * weight) / total, f"{words:,} words, {self._rate(words):,} words/s")
+                    note = f"{words:,} words, {self._rate(words):,} words/s" if words else "first tasks running"
+                    report((done + share * weight) / total, note)
 
                 built = builder.build(step, watch)
                 summary.files_left = builder.reader.faults

@@ -32,8 +32,11 @@ def hold_lease(storage: Storage, folder: str, run: str, seconds: int) -> Iterato
     """Yield a function that raises unless the lease is still held."""
     own = f"{folder}/{run}@{quote(socket.gethostname())}@{seconds}"
 
+    def claims() -> list[Entry]:
+        return [entry for entry in storage.children(folder) if entry.name.count("@") == 2]
+
     def is_held() -> bool:
-        return [entry.path for entry in storage.children(folder)] == [own]
+        return [entry.path for entry in claims()] == [own]
 
     def renew() -> None:
         with suppress(Py4JError):  # a store's hiccup; if it lasts, `check` tells
@@ -48,7 +51,7 @@ def hold_lease(storage: Storage, folder: str, run: str, seconds: int) -> Iterato
             )
 
     while True:
-        for other in storage.children(folder):
+        for other in claims():
             _outwait(storage, folder, other)
         storage.write(own, "")
         if is_held():

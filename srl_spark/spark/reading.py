@@ -52,6 +52,8 @@ _REMEDIES = {
 }
 # The driver's footer reads wait on the store, not on the processor.
 _FOOTER_THREADS = 8
+# Each look at a file with no footer is a Spark job. If this many fail before any fits, the command is at fault.
+_MISFITS_TO_GIVE_UP = 20
 _ANY_SCHEMA = StructType([StructField("any", StringType())])
 
 Item = TypeVar("Item")
@@ -101,7 +103,7 @@ class Reader:
         return [name for name in names if not wanted or name.lower() in wanted]
 
     def _likeness(self, file: InputFile) -> Hashable:
-        signature = self._footers.signature(file.path) or file.source if self._format == "parquet" else None
+        signature = (self._footers.signature(file.path) or file.source) if self._format == "parquet" else None
         return _layout(file), signature
 
     def _sift(self, files: list[InputFile], scan: bool) -> list[Group]:
@@ -121,6 +123,8 @@ class Reader:
             return self._sift(files[: len(files) // 2], scan) + self._sift(files[len(files) // 2 :], scan)
         self.faults |= {file.source: fault for file in files}
         self.misfits.update(file.source for file in files if misfit)
+        if self._format != "parquet" and not self.columns and len(self.misfits) >= _MISFITS_TO_GIVE_UP:
+            raise SrlError(f"{files[0].source}: {fault}")
         return []
 
     def _schema(self, files: list[InputFile]) -> StructType:

@@ -36,6 +36,8 @@ def causes(error: Exception) -> list[Any]:
 def root_cause(error: Exception) -> str:
     """One line. Of a Python worker's traceback, that is the last."""
     chain = causes(error)
+    while len(chain) > 1 and chain[-2].getClass() == chain[-1].getClass():  # the wrapper names the file or program
+        chain.pop()
     lines = (chain[-1].toString() if chain else str(error)).strip().splitlines() or [type(error).__name__]
     return str(lines[-1] if "PythonException" in lines[0] else lines[0])[:500].rstrip(".")
 

@@ -118,6 +118,14 @@ def test_columns_may_appear_but_not_change_their_type(corpus, spark):
     rows = merged.select("id", "url", "note", "meta.x", "meta.y").collect()
     assert sorted(map(tuple, rows)) == [(1, None, None, 1, None), (2, "u", "n", 2, "new")]
 
+    parts, newest = f"{corpus.output}/srl_batch=*/*.parquet", next(corpus.batches()[-1].glob("*.parquet"))
+    others = [
+        pq.read_table(corpus.output, schema=pq.read_schema(newest)),
+        duckdb.read_parquet(parts, union_by_name=True).to_arrow_table(),
+        pl.read_parquet(parts, columns=["url"], schema=pl.read_parquet_schema(newest), missing_columns="insert"),
+    ]
+    assert [set(pa.table(table)["url"].to_pylist()) for table in others] == [{None, "u"}] * 3
+
 
 def test_partition_folders_become_strings_and_odd_names_survive(corpus):
     corpus.input = corpus.input.rename(corpus.input.with_name("in [é] 100%"))

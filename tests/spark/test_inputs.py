@@ -62,6 +62,13 @@ def test_every_readable_parquet_type_keeps_its_value(corpus):
         assert table[name].combine_chunks() == given.cast(expected), kind
 
 
+def test_int96_timestamps_keep_their_microseconds(corpus):
+    table = pa.table({"text": [TEXT], "at": pa.array([NANOS], pa.timestamp("ns"))})
+    pq.write_table(table, corpus.path("a.parquet"), use_deprecated_int96_timestamps=True)
+    corpus.run()
+    assert corpus.table()["at"].combine_chunks() == pa.array([NANOS // 1000], pa.timestamp("us", "UTC"))
+
+
 def test_unreadable_types_are_refused_by_name_unless_left_out(corpus):
     corpus.add(
         "a.parquet",
@@ -136,6 +143,14 @@ def test_reader_options_are_passed_on(corpus):
     corpus.path("a.csv").write_bytes("# A title\nid;text\n1;“café”\n".encode("cp1252"))
     corpus.run(input_format="csv", input_option=["sep=;", "encoding=windows-1252", "comment=#"])
     assert corpus.rows("id", "text") == [("1", "“café”")]
+
+
+def test_a_wrong_separator_in_every_file_is_one_refusal(corpus, monkeypatch):
+    monkeypatch.setattr("srl_spark.spark.reading._MISFITS_TO_GIVE_UP", 2)
+    for number in range(3):
+        corpus.path(f"{number}.csv").write_text("id;text\n1;a\n")
+    with pytest.raises(SrlError, match=r"^1\.csv: .*'id;text'.*sep=;"):
+        corpus.run(input_format="csv")
 
 
 def test_json_lines(corpus):
