@@ -1,6 +1,6 @@
 """Run the job on a standalone master and two workers, on loopback, and kill an executor in the middle of a task.
 
-The executors get srl-spark only from the archive of `make dist`, unpacked read-only, and have an empty home folder.
+The executors get srl-spark only from the archive of `make dist`, made read-only, and have an empty home folder.
 Needs `make data` and Linux.
 """
 
@@ -11,7 +11,6 @@ import signal
 import socket
 import subprocess
 import sys
-import tarfile
 import tempfile
 from pathlib import Path
 
@@ -22,14 +21,12 @@ from nightly_support import CHECKOUT, Process, compare, documents, read_output, 
 UNPRIVILEGED = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
 
 
-def read_only_archive(folder: Path) -> Path:
-    target = folder / "environment.tar.gz"  # Spark drops the modes of a plain .tar
-    shipped = CHECKOUT / "dist/srl-spark-env.tar.gz"
-    with tarfile.open(shipped) as source, tarfile.open(target, "w:gz", compresslevel=0) as copy:
-        for member in source:
-            member.mode &= ~0o222
-            copy.addfile(member, source.extractfile(member) if member.isfile() else None)
-    return target
+def locking_python(folder: Path) -> Path:
+    """The archive's Python, started once the executor's unpacked copy is read-only."""
+    script = folder / "python"
+    script.write_text('#!/bin/sh\nchmod -R a-w environment && exec ./environment/bin/python "$@"\n')
+    script.chmod(0o755)
+    return script
 
 
 def start_daemon(folder: Path, name: str, *arguments: str) -> Process:
@@ -79,7 +76,7 @@ def main() -> None:
         submit(corpus, folder / "clean").finish()
         url, workers = start_cluster(folder, stack)
         conf = {
-            "spark.pyspark.python": "./environment/bin/python",
+            "spark.pyspark.python": str(locking_python(folder)),
             "spark.pyspark.driver.python": sys.executable,
             "spark.driver.host": "127.0.0.1",
             "spark.executor.cores": "1",
@@ -89,7 +86,7 @@ def main() -> None:
             "spark.eventLog.compress": "false",
             "spark.eventLog.rolling.enabled": "false",
         }
-        options = ["--master", url, "--archives", f"{read_only_archive(folder)}#environment"]
+        options = ["--master", url, "--archives", f"{CHECKOUT}/dist/srl-spark-env.tar.gz#environment"]
         options += ["--properties-file", str(CHECKOUT / "conf/spark-defaults.conf"), "--load-spark-defaults"]
         options += [f"--conf={key}={value}" for key, value in conf.items()]
         job = submit(corpus, folder / "out", "--batch-files", "2", spark=options)
