@@ -40,7 +40,7 @@ class RoleModel(Protocol):
 
 
 def logits(probabilities: np.ndarray) -> np.ndarray:
-    return np.asarray(np.log((probabilities + 1e-4) / (np.abs(1 - probabilities) + 1e-4)))
+    return np.asarray(np.log((probabilities + 5e-3) / (np.abs(1 - probabilities) + 5e-3)))
 
 
 class Finisher:
