@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from srl_spark.linear.jit import compiled, helper
-from srl_spark.linear.symbols import EMPTY, bucket, combine, symbol, symbol_set
+from srl_spark.linear.symbols import EMPTY, bucket, combine, symbol_set
 from srl_spark.linear.templates import Instances
 from srl_spark.roles.predicates import Predicates
 from srl_spark.syntax.analysis import Analysis
@@ -59,7 +59,7 @@ class Field(IntEnum):
 UNIT_FIELDS = tuple(field.name for field in Field)
 _LOOSE = symbol_set("prep advcl acl relcl npadvmod advmod appos")
 """The dependents whose attachment a parser often gets wrong."""
-_CONJUNCT = symbol("conj")
+_CONJUNCT, _LIGHT_VERB = symbol_set("conj LV")
 _SEPARATORS = symbol_set(", . ; : ! ? -")
 _SPAN = 5
 
@@ -168,6 +168,8 @@ def _open_phrases(columns: np.ndarray, tree: Dependencies, predicate: int, top: 
                 opens[last] |= columns[last, Column.word] in _SEPARATORS
                 if node == predicate and branch > predicate:
                     _open_right_edge(columns, tree, branch, depth, opens)
+                    if columns[node, Column.signature] == _LIGHT_VERB and columns[branch, Column.kind] == Kind.NOUN:
+                        opens[branch] = opens[branch + 1] = True  # its argument is the bare noun
         node = tree.heads[node]
 
 

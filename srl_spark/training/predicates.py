@@ -11,6 +11,7 @@ from srl_spark.corpora.fetch import locate
 from srl_spark.corpora.frame_files import Roleset, read_rolesets
 from srl_spark.corpora.sentence import Frame
 from srl_spark.linear.index import tabulate
+from srl_spark.linear.model import LinearModel
 from srl_spark.linear.symbols import symbol
 from srl_spark.roles.arguments import PARTICLE
 from srl_spark.roles.predicates import (
@@ -28,7 +29,7 @@ from srl_spark.syntax.analysis import Analysis
 from srl_spark.text.batch import Column, Kind
 from srl_spark.training.config import Config
 from srl_spark.training.corpus import Corpus
-from srl_spark.training.fitting import DEV, Part, Problem, Runner, fit
+from srl_spark.training.fitting import DEV, Part, Problem, Runner, fit, jackknife
 
 _ALIAS_KINDS = {"v": Kind.VERB, "n": Kind.NOUN, "j": Kind.ADJECTIVE}
 _BARE_COUNT, _BARE_SHARE = 30, 0.05
@@ -59,7 +60,7 @@ def gold_frames(corpus: Corpus, analysis: Analysis) -> Gold:
 def train_predicates(
     config: Config, corpus: Corpus, analysis: Analysis, gold: Gold, run: Runner
 ) -> tuple[dict[str, Part], Predicates]:
-    """The parts, and the gold predicates: with their own rolesets in training, and with predicted ones in dev."""
+    """The parts, and the gold predicates: with held-out predictions of their rolesets."""
     listed = list(read_rolesets(locate(Path(config.frame_files)))) if config.frame_files else []
     parts = {"inventory": _build_inventory(listed, gold, analysis.batch.columns)}
     inventory, predicates = Inventory.of(parts["inventory"]), undecided(gold.tokens)
@@ -79,9 +80,8 @@ def train_predicates(
         right = senses.fields[:, ROLESET_FIELDS.index("sense")] == wanted[frames]
         folds = np.where(np.isin(frames, frames[right]), gold.folds[frames], DEV)
         problem = Problem(config.rolesets, ROLESET_FIELDS, senses, right.astype(np.int64), YES_NO, folds)
-        (parts["rolesets"],) = fit("rolesets", problem, run)
-        scores = problem.model(parts["rolesets"]).probabilities(senses)[:, 1]
-        choose_rolesets(inventory, analysis, senses, scores + (right & (folds != DEV)).astype(np.float32), predicates)
+        parts["rolesets"], scores = jackknife("rolesets", problem, run, LinearModel.probabilities)
+        choose_rolesets(inventory, analysis, senses, scores[:, 1], predicates)
     return parts, predicates
 
 
@@ -131,7 +131,7 @@ def _attested_sense(frame: Frame, columns: np.ndarray) -> tuple[int, str, int]:
 def _facts(name: str, roleset: Roleset | None) -> tuple[int, int, int]:
     number = symbol(name.rpartition(".")[2])
     if roleset is None:
-        return number, 0, 0
+        return number, number, 0  # light verbs, whose number is LV, are not listed
     roles = " ".join(
         f"{role}{function}" for role, function in sorted(roleset.functions.items()) if role in ("0", "1", "2")
     )
