@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import reduce
 
 import numpy as np
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
 
 NOTHING = 0
 """The value of a column or field that does not apply."""
@@ -13,10 +13,20 @@ EMPTY = 0x2545F4914F6CDD1D
 _MASK = (1 << 63) - 1
 
 
+def _multiply_add(left: int, factor: int, right: int) -> int:
+    return (left * factor + right) & _MASK
+
+
+@overload(_multiply_add)  # type: ignore[untyped-decorator]
+def _without_overflow(left, factor, right):  # type: ignore[no-untyped-def]
+    """In unsigned integers: LLVM assumes that signed ones never overflow, and would drop the mask."""
+    return lambda left, factor, right: np.int64(np.uint64(left) * np.uint64(factor) + np.uint64(right)) & _MASK
+
+
 def combine(left: int, right: int) -> int:
     """Feature keys are sums of these, so the result must not be linear in either part."""
-    mixed = ((left * 0x1F3D5B79A4C6E8B1 + right) * 0x5851F42D4C957F2D) & _MASK
-    return ((mixed ^ (mixed >> 31)) * 0x2127599BF4325C37) & _MASK
+    mixed = _multiply_add(_multiply_add(left, 0x1F3D5B79A4C6E8B1, right), 0x5851F42D4C957F2D, 0)
+    return _multiply_add(mixed ^ (mixed >> 31), 0x2127599BF4325C37, 0)
 
 
 def bucket(count: int) -> int:

@@ -54,7 +54,9 @@ class Column(IntEnum):
     signature = 27
     """The roleset's numbered roles with their function tags."""
     verb_class = 28
-    lexeme = 29
+    excerpt = 29
+    """1 in a training sentence that labels only some predicates, so that its habits get weights of their own."""
+    lexeme = 30
     """The key of the two bags that follow: `similar*` and `category*`."""
 
 

@@ -13,7 +13,7 @@ from srl_spark.pipeline import find_arguments
 from srl_spark.roles import open_role_model
 from srl_spark.roles.predicates import Predicates
 from srl_spark.syntax.analysis import Analyser, Analysis
-from srl_spark.text.batch import make_batch
+from srl_spark.text.batch import Column, make_batch
 from srl_spark.text.characters import Alphabet
 from srl_spark.text.tokens import given_tokens, token_array
 from srl_spark.training.calibration import calibrate
@@ -73,6 +73,8 @@ def train_upstream(config: Config, run: Runner) -> Upstream:
     predictor = TrainingPredictor(config, corpus, run)
     analyser = Analyser(parts, open_language(config.language, parts), predictor)
     analysis = analyser.analyse(make_batch(text, tokens, alphabet, 0, len(corpus.sentences)))
+    excerpts = [not sentence.all_predicates for sentence in corpus.sentences] & (corpus.folds != DEV)
+    analysis.batch.columns[:, Column.excerpt] = np.repeat(excerpts, np.diff(tokens.sentences))
     gold = gold_frames(corpus, analysis)
     predicate_parts, predicates = train_predicates(config, corpus, analysis, gold, run)
     return Upstream(

@@ -1,10 +1,14 @@
 import numpy as np
 import pytest
 
+from srl_spark.bundle import Bundle
 from srl_spark.errors import SrlError
 from srl_spark.linear.index import build_index
 from srl_spark.linear.symbols import NOTHING, symbol
 from srl_spark.linear.templates import Instances, compile_templates, runs, training_keys
+from srl_spark.text.batch import Column, make_batch
+from srl_spark.text.characters import Alphabet
+from srl_spark.text.tokens import given_tokens, token_array
 
 FIELDS, COLUMNS = ("token", "other"), ("word", "near0", "near1")
 
@@ -52,3 +56,10 @@ def test_runs_are_bounded_but_never_split_an_item():
 
 def test_symbols_keep_the_values_that_stored_models_hold():
     assert symbol("sell") == 5427570420665012731
+
+
+def test_compiled_code_and_python_agree_on_symbols():
+    words = [f"w{number}é" for number in range(100)]
+    alphabet = Alphabet(**Bundle.read("en").parts()["alphabet"])
+    batch = make_batch(*given_tokens(token_array([words]), alphabet), alphabet, 0, 1)
+    assert batch.columns[:, Column.word].tolist() == list(map(symbol, words))
