@@ -16,7 +16,7 @@ def train(
     try:
         from srl_spark.training import recipe
     except ModuleNotFoundError as error:
-        raise SrlError(f"Training needs {error.name}. Install the extra: pip install 'srl-spark[train]'.") from None
+        raise SrlError(f"Training needs {error.name}. Install srl-spark with its `train` extra.") from None
     from srl_spark.evaluation.printing import print_report
     from srl_spark.evaluation.report import evaluate
     from srl_spark.labeler import load

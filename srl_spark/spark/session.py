@@ -25,6 +25,8 @@ _DEFAULTS = {
     "spark.executorEnv.OMP_NUM_THREADS": "1",
     "spark.executorEnv.ARROW_DEFAULT_MEMORY_POOL": "system",
 }
+# A local run has no reason to listen on the network.
+_LOCAL = {"spark.ui.enabled": "false", "spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
 # These take effect only where Python starts the JVM.
 _LAUNCH = {"spark.driver.memory": "2g", "spark.ui.showConsoleProgress": "false"}
 
@@ -55,7 +57,7 @@ def spark_session(app_name: str, defaults: Mapping[str, str] | None = None) -> I
     conf = SparkConf()
     if not conf.contains("spark.log.level"):
         _silence_jvm()
-    local = {"spark.ui.enabled": "false"} if conf.get("spark.master", "local").startswith("local") else {}
+    local = _LOCAL if conf.get("spark.master", "local").startswith("local") else {}
     for key, value in {**_DEFAULTS, **local, **(defaults or {})}.items():
         conf.setIfMissing(key, value)
     spark = SparkSession.builder.config(conf=conf).appName(app_name).getOrCreate()
