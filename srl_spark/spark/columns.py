@@ -75,10 +75,28 @@ def _merge_types(known: DataType, found: DataType, name: str) -> tuple[DataType,
         element, changes = _merge_types(known.elementType, found.elementType, name)
         return ArrayType(element), changes
     if isinstance(known, MapType) and isinstance(found, MapType) and known.keyType == found.keyType:
-        value, changes = _merge_types(known.valueType, found.valueType, name)
-        return MapType(known.keyType, value), changes
+        # Inside a map, Spark's union matches a struct's fields by position, so there they may not differ.
+        shapes = {void_to_string(kind.valueType).simpleString() for kind in (known, found)}
+        if len(shapes) == 1 or not all("struct<" in shape for shape in shapes):
+            value, changes = _merge_types(known.valueType, found.valueType, name)
+            return MapType(known.keyType, value), changes
     same = known.simpleString() == found.simpleString()
     return known, [] if same else [f"{name!r} is {found.simpleString()} here and {known.simpleString()} in other files"]
+
+
+def with_known_types(found: StructType, known: StructType) -> StructType:
+    """The fields of `found`, spelt as they are there, each with the type that it has in `known`."""
+
+    def retype(kind: DataType, model: DataType) -> DataType:
+        if isinstance(kind, StructType) and isinstance(model, StructType):
+            return with_known_types(kind, model)
+        if isinstance(kind, ArrayType) and isinstance(model, ArrayType):
+            return ArrayType(retype(kind.elementType, model.elementType))
+        return model
+
+    return StructType(
+        [StructField(f.name, retype(f.dataType, (find_field(known, f.name) or f).dataType)) for f in found]
+    )
 
 
 def void_to_string(kind: DataType) -> DataType:

@@ -21,6 +21,7 @@ from srl_spark.spark.columns import (
     merge_schemas,
     refuse_taken,
     void_to_string,
+    with_known_types,
 )
 from srl_spark.spark.footers import Footers
 from srl_spark.spark.listing import InputFile
@@ -158,12 +159,12 @@ class Reader:
             "Name the other columns in --keep-columns, or rename the labels with --output-column.",
         )
         columns, changes = merge_schemas(self.columns, StructType([f for f in fields if f.name in needed]))
-        if changes and not (self._format == "json" and self._fits(files, columns)):
+        if self._format == "json":  # its reader matches keys in their own letter case only
+            group = Group(files, with_known_types(schema, columns))
+        if changes and not (self._format == "json" and self._fits(*group)):
             raise SrlError(
                 f"Column {changes[0]}. Rewrite the file with the earlier type, or label it into a new output folder."
             )
-        if self._format == "json":
-            group = Group(files, StructType([find_field(columns, field.name) or field for field in schema]))
         if self._format != "parquet":
             self._check_lines(group, text)
         elif scan:

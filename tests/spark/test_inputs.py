@@ -14,8 +14,10 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from pyspark.sql.types import LongType, MapType, StringType, StructField, StructType
 
 from srl_spark.errors import SrlError
+from srl_spark.spark.columns import merge_schemas
 
 TEXT = "Ann sold the car."
 MOMENT = datetime(1500, 1, 2, 3, 4, 5, 678000)
@@ -172,3 +174,22 @@ def test_plain_text_is_one_row_a_line(corpus):
     corpus.path("wide.txt").write_bytes(TEXT.encode("utf-16"))
     assert list(corpus.run(input_format="text").files_left) == ["wide.txt"]
     assert corpus.rows("text") == [("",), (TEXT,), ("Bo left.",)]
+
+
+def test_json_keys_in_another_letter_case_keep_their_values(corpus):
+    corpus.path("a.jsonl").write_text('{"text": "a", "links": [{"rank": 0.5, "url": "u"}]}\n')
+    corpus.run(input_format="json")
+    corpus.path("b.jsonl").write_text('{"Text": "b", "links": [{"Rank": 1}]}\n')
+    corpus.run(input_format="json")
+    assert corpus.rows("text", "links") == [("a", [{"rank": 0.5, "url": "u"}]), ("b", [{"rank": 1.0, "url": None}])]
+
+
+def test_a_struct_inside_a_map_may_not_change_its_fields():
+    def schema(*names):
+        value = StructType([StructField(name, LongType()) for name in names])
+        return StructType([StructField("m", MapType(StringType(), value))])
+
+    assert merge_schemas(schema("a", "b"), schema("a", "b"))[1] == []
+    for other in schema("b", "a"), schema("a", "b", "c"):
+        merged, (change,) = merge_schemas(schema("a", "b"), other)
+        assert merged == schema("a", "b") and change.startswith("'m' is map<")
