@@ -109,11 +109,15 @@ class _Run:
     def _refuse_impostors(self, step: Step) -> None:
         """A namesake under another root is no new version of a file that still exists, and must not replace it."""
         for file in step.label:
-            if step.replaces and (entry := step.replaces.inputs[file.source]).root != file.root:
+            entry = step.replaces and step.replaces.inputs[file.source]
+            if entry and entry.root != file.root and has_changed(file, entry):
                 before = f"{entry.root}/{file.source}"
-                storage = Storage(self._spark, before)
-                is_other = storage.exists(before) and storage.resolve(before) != storage.resolve(file.path)
-                if has_changed(file, entry) and is_other:
+                try:
+                    storage = Storage(self._spark, before)
+                    is_other = storage.exists(before) and storage.resolve(before) != storage.resolve(file.path)
+                except (SrlError, *JVM_ERRORS):
+                    return  # the corpus has moved off a store that is no more
+                if is_other:
                     raise same_source(before, file)
 
     def _list_work(self) -> None:
@@ -157,12 +161,12 @@ class _Run:
                     live.pop(step.replaces.id if step.replaces else "", None)
                     live[batch.id] = batch
                     self._record(step, batch, counts)
-                elif not live and builder.reader.misfits.issuperset(file.source for file in step.label):
-                    # Nothing has ever fitted, so the command is at fault and not one file.
-                    raise SrlError(f"{step.label[0].source}: {builder.reader.faults[step.label[0].source]}")
                 watch(1, 0)
                 done += _weight(step)
 
+        if not live and summary.files_left and builder.reader.misfits.issuperset(summary.files_left):
+            # Nothing has ever fitted, so the command is at fault and not one file.
+            raise SrlError(": ".join(min(summary.files_left.items())))
         if not plan.steps:
             self._output.save_state(plan.state)
         if columns:

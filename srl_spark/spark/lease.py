@@ -30,16 +30,17 @@ class BusyError(SrlError):
 @contextmanager
 def hold_lease(storage: Storage, folder: str, run: str, seconds: int) -> Iterator[Callable[[], None]]:
     """Yield a function that raises unless the lease is still held."""
-    own = f"{folder}/{run}@{quote(socket.gethostname())}@{seconds}"
+    name = f"{run}@{quote(socket.gethostname())}@{seconds}"
+    own = f"{folder}/{name}"
 
     def claims() -> list[Entry]:
         return [entry for entry in storage.children(folder) if entry.name.count("@") == 2]
 
     def is_held() -> bool:
-        return [entry.path for entry in claims()] == [own]
+        return [entry.name for entry in claims()] == [name]
 
     def renew() -> None:
-        with suppress(Py4JError):  # a store's hiccup; if it lasts, `check` tells
+        with suppress(Py4JError, ConnectionError):  # a store's hiccup; if it lasts, `check` tells
             if storage.exists(own):
                 storage.write(own, "")
 

@@ -32,6 +32,7 @@ def list_inputs(spark: SparkSession, settings: JobSettings) -> dict[str, InputFi
     output_storage = Storage(spark, settings.output)
     output = output_storage.resolve(output_storage.qualify(settings.output))
     files: dict[str, InputFile] = {}
+    by_real_path: dict[str, InputFile] = {}
     for given in settings.input:
         storage = Storage(spark, given)
         pattern = storage.qualify(given)
@@ -42,13 +43,17 @@ def list_inputs(spark: SparkSession, settings: JobSettings) -> dict[str, InputFi
             _refuse_nesting(storage.resolve(match.path), output)
         root = _root(pattern, matches[0])
         if matches[0].path != pattern:  # a glob may pick the files out of a table
-            _refuse_table(storage, root or "/", storage.children(root + "/"))
-        for entry in _walk(storage, [match for match in matches if match.path == root or _is_visible(match)]):
-            if fnmatchcase(entry.name, settings.include):
-                file = InputFile(entry.path[len(root) + 1 :], root, entry.size, entry.modified)
-                if files.setdefault(file.source, file) != file:
-                    raise same_source(files[file.source].path, file)
-    _refuse_overlap(files)
+            _children(storage, f"{root}/", settings.include)
+        wanted = [match for match in matches if match.path == root or _is_wanted(match, settings.include)]
+        for entry in _walk(storage, wanted, settings.include):
+            file = InputFile(entry.path[len(root) + 1 :], root, entry.size, entry.modified)
+            if files.setdefault(file.source, file) != file:
+                raise same_source(files[file.source].path, file)
+            if (first := by_real_path.setdefault(storage.resolve(file.path), file)) != file:
+                raise SrlError(
+                    f"{first.source!r} and {file.source!r} are both {file.path}, which would be stored twice. "
+                    "Give only the outer of two inputs, or start the name of a link with _."
+                )
     return dict(sorted(files.items()))
 
 
@@ -60,24 +65,37 @@ def same_source(path: str, other: InputFile) -> SrlError:
 
 
 def _root(pattern: str, first: Entry) -> str:
-    """A folder itself, a file's folder, or the folder above a glob's first wildcard."""
+    """A folder itself, a file's folder, or the folder above a glob's first wildcard. Never with a last slash."""
     if first.path == pattern:
-        return pattern if first.is_folder else pattern.rpartition("/")[0]
+        return pattern.removesuffix("/") if first.is_folder else pattern.rpartition("/")[0]
     return re.split(r"[*?\[{\\]", pattern)[0].rpartition("/")[0]
 
 
-def _walk(storage: Storage, entries: list[Entry]) -> Iterator[Entry]:
+def _walk(storage: Storage, entries: list[Entry], include: str) -> Iterator[Entry]:
     for entry in entries:
         if entry.is_folder:
-            children = storage.children(entry.path)
-            _refuse_table(storage, entry.path, children)
-            yield from _walk(storage, [child for child in children if _is_visible(child)])
+            yield from _walk(storage, _children(storage, entry.path, include), include)
         else:
             yield entry
 
 
-def _is_visible(entry: Entry) -> bool:
-    """Spark's rule, and the markers of uploads and of object stores."""
+def _children(storage: Storage, folder: str, include: str) -> list[Entry]:
+    """The wanted ones. A folder whose listing is not its rows is refused."""
+    children = storage.children(folder)
+    _refuse_table(storage, folder, children)
+    for entry in storage.unlistable(folder):
+        if _is_wanted(entry, include):
+            raise SrlError(
+                f"Java cannot read the name of {entry.path}. "
+                "Run with LC_ALL=C.UTF-8, and rename it if its name is not UTF-8."
+            )
+    return [child for child in children if _is_wanted(child, include)]
+
+
+def _is_wanted(entry: Entry, include: str) -> bool:
+    """--include, Spark's rule, and the markers of uploads and of object stores."""
+    if not entry.is_folder and not fnmatchcase(entry.name, include):
+        return False
     if entry.name.startswith("_"):
         return entry.is_folder and "=" in entry.name
     return not entry.name.startswith(".") and not entry.name.endswith(("._COPYING_", "_$folder$"))
@@ -96,12 +114,6 @@ def _refuse_table(storage: Storage, folder: str, children: list[Entry]) -> None:
 
 
 def _refuse_nesting(source: str, output: str) -> None:
-    if f"{output}/".startswith(f"{source}/") or source.startswith(f"{output}/"):
+    outer, inner = sorted(path.removesuffix("/") + "/" for path in (source, output))
+    if inner.startswith(outer):
         raise SrlError(f"The output {output} and the input {source} lie one inside the other. Choose another --output.")
-
-
-def _refuse_overlap(files: dict[str, InputFile]) -> None:
-    seen: dict[str, InputFile] = {}
-    for file in files.values():
-        if seen.setdefault(file.path, file) != file:
-            raise SrlError(f"{file.path} lies in two inputs and would be stored twice. Give only the outer one.")

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from posixpath import dirname
 
 from srl_spark.errors import SrlError
 from srl_spark.job_settings import JobSettings
@@ -38,17 +39,20 @@ def make_plan(
     new = [file for source, file in files.items() if source not in recorded]
     gone = recorded.keys() - files.keys()
     kept = gone.intersection(state.kept)
-    suspects = _maybe_rewritten({source: recorded[source] for source in gone - kept}, new)
+    dropped = gone.intersection(state.dropped)
+    undecided = {source: recorded[source] for source in gone - kept - dropped}
+    overwritten = _overwritten_folders(files, recorded)
+    suspects = _maybe_rewritten(undecided, new) | {source for source in undecided if dirname(source) in overwritten}
     if suspects and settings.on_missing == "stop":
         folders = sorted({str(PurePosixPath(source).parent) for source in suspects})
         raise SrlError(
             f"Input folder {abridge([repr(folder) for folder in folders])} lost {abridge(sorted(suspects))} and has "
-            "new files, which may hold the same rows. Pass --on-missing drop if so (it was overwritten, compacted or "
-            "renamed), or --on-missing keep if they hold other rows."
+            "new or rewritten files, which may hold the same rows. Pass --on-missing drop if so (it was "
+            "overwritten, compacted or renamed), or --on-missing keep if they hold other rows."
         )
-    dropped = suspects if settings.on_missing == "drop" else set()
+    (dropped if settings.on_missing == "drop" else kept).update(suspects)
 
-    # Replacements come first: once the new files are in, nothing shows that a vanished file was a suspect.
+    # Replacements come first, so that a reader never sees a dropped file's rows beside their new copies.
     steps = []
     for batch in batches:
         again = [
@@ -61,7 +65,8 @@ def make_plan(
         if again or drop:
             steps.append(Step(again, batch, drop))
     steps += map(Step, _bounded(new, settings))
-    return Plan(steps, sorted(gone - dropped), State(settings=recipe.settings, kept=sorted(kept | suspects - dropped)))
+    decided = State(settings=recipe.settings, kept=sorted(kept), dropped=sorted(dropped))
+    return Plan(steps, sorted(gone - dropped), decided)
 
 
 def has_changed(file: InputFile, entry: Labelled) -> bool:
@@ -85,6 +90,12 @@ def _refuse_duplicates(batches: list[Manifest]) -> None:
         if count > 1:
             holders = [batch.id for batch in batches if source in batch.inputs]
             raise SrlError(f"Batches {abridge(holders)} all hold {source}. Remove the one that was copied in.")
+
+
+def _overwritten_folders(files: dict[str, InputFile], recorded: dict[str, Labelled]) -> set[str]:
+    """Those in which no file is as it was. Writers that number their parts use the old names again."""
+    same = (source for source, file in files.items() if source in recorded and not has_changed(file, recorded[source]))
+    return set(map(dirname, files)) - set(map(dirname, same))
 
 
 def _maybe_rewritten(gone: dict[str, Labelled], new: list[InputFile]) -> set[str]:

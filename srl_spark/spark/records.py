@@ -78,6 +78,8 @@ class State(BaseModel):
     settings: dict[str, Any] = {}
     kept: list[str] = []
     """Vanished files whose rows `--on-missing keep` has kept for good."""
+    dropped: list[str] = []
+    """Those whose rows `--on-missing drop` is removing. After an interruption nothing else may show it."""
 
 
 class Summary(BaseModel):

@@ -62,6 +62,7 @@ class Storage:
         self._local = self._fs.getUri().getScheme() == "file"
         if self._local:  # without the .crc twin of each file, which a crash would leave out of step
             self._fs = self._fs.getRawFileSystem()
+        self._name_encoding = jvm.System.getProperty("sun.jnu.encoding")  # ASCII under cron, which sets no locale
 
     def qualify(self, path: str) -> str:
         return str(self._fs.makeQualified(self._path(path)).toString())
@@ -87,6 +88,20 @@ class Storage:
             if error.java_exception.getClass().getName() == "java.io.FileNotFoundException":
                 return []
             raise
+
+    def unlistable(self, folder: str) -> list[Entry]:
+        """The local entries that `children` passes over in silence, as Java cannot decode their names."""
+        if not self._local:
+            return []
+        try:
+            files = list(os.scandir(os.fsencode(folder.removeprefix("file:"))))
+        except FileNotFoundError:
+            return []
+        return [
+            Entry(f"{folder}/{file.name.decode(errors='backslashreplace')}", file.is_dir(), 0, 0)
+            for file in files
+            if file.name.decode(self._name_encoding, "ignore").encode(self._name_encoding) != file.name
+        ]
 
     def read(self, path: str) -> bytes:
         stream = self._fs.open(self._path(path))

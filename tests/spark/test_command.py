@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from srl_spark import load
 from srl_spark.cli import main
 from srl_spark.errors import SrlError
 from srl_spark.job_settings import JobSettings
@@ -34,7 +35,7 @@ def test_the_documented_cron_line_runs_in_an_empty_environment(tmp_path):
     line = re.sub("|".join(map(re.escape, places)), lambda found: shlex.quote(str(places[found[0]])), line)
     line = line.replace(" --input", " --model en --input")
     (tmp_path / "corpus").mkdir()
-    pq.write_table(pa.table({"text": ["Ann sold the secret."]}), tmp_path / "corpus/a.parquet")
+    pq.write_table(pa.table({"text": ["Ann sold the secret."]}), tmp_path / "corpus/北京.parquet")
     (tmp_path / "corpus/b.parquet").write_text("half a secret")
     java = {key: value for key, value in os.environ.items() if key == "JAVA_HOME"}
 
@@ -70,6 +71,18 @@ def test_a_bad_setting_is_one_line(tmp_path, capsys, flags, message):
     assert exit_code("--input", tmp_path / "in", "--output", tmp_path / "out", *flags) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
+
+
+def test_each_row_gets_its_language_and_the_user_dictionary_reaches_the_workers(corpus, tmp_path):
+    texts = ["Ann sold the car.", "我喜欢猫和狗。", None, "他买书。", "Bo left."]
+    corpus.add("a.parquet", range(5), text=texts)
+    words = tmp_path / "words.txt"
+    words.write_text("猫和狗 100000 n\n", encoding="utf-8")
+    assert exit_code("--input", corpus.input, "--output", corpus.output, "--tokens", "--user-dict", words) == 0
+    labels = [srl for _, srl in corpus.rows("id", "srl")]
+    assert [srl["language"] for srl in labels] == ["en", "zh", None, "zh", "en"]
+    assert "猫和狗" in [token["lemma"] for token in labels[1]["tokens"]]
+    assert labels == load(tokens=True, user_dict=[words]).label_arrow(pa.array(texts)).to_pylist()
 
 
 def test_the_shipped_config_holds_the_defaults():

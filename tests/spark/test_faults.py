@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from srl_spark.errors import SrlError
-from srl_spark.spark.lease import BusyError
+from srl_spark.spark.lease import BusyError, hold_lease
 from srl_spark.spark.output import Output
 from srl_spark.spark.storage import Storage
 
@@ -142,6 +143,12 @@ def test_a_live_run_keeps_others_out_and_a_dead_one_does_not(corpus, spark):
     assert not dead.exists()
 
 
+def test_the_lease_is_taken_under_a_path_that_hadoop_spells_otherwise(spark, tmp_path):
+    """As under s3a://bucket/, whose last slash is doubled."""
+    with hold_lease(Storage(spark, str(tmp_path)), f"{tmp_path}//lease", "run", 60) as check:
+        check()
+
+
 def test_a_run_that_lost_its_lease_commits_nothing(corpus, monkeypatch):
     parts = Output.parts
 
@@ -220,3 +227,23 @@ def test_a_row_of_invalid_utf8_keeps_its_bytes_and_spares_its_neighbours(corpus)
     assert (summary.errors, summary.frames) == ({"invalid_utf8": 1}, 1)
     table = pq.read_table(corpus.output).sort_by("id")
     assert table["text"].cast(pa.binary()).to_pylist() == texts
+
+
+def test_a_name_that_java_cannot_list_is_refused(corpus):
+    corpus.path(os.fsdecode(b"caf\xe9.txt")).touch()
+    with pytest.raises(SrlError, match=r"caf.xe9\.txt.*LC_ALL"):
+        corpus.run()
+    assert corpus.run(include="*.parquet").exit_code == 0
+
+
+def test_a_link_to_another_part_of_the_input_is_refused(corpus):
+    corpus.path("latest").symlink_to(corpus.add("dt=1/a.parquet", [1]).parent)
+    with pytest.raises(SrlError, match=r"'dt=1/a.parquet' and 'latest/a.parquet'.*stored twice"):
+        corpus.run()
+
+
+def test_a_first_batch_that_does_not_fit_holds_up_no_other(corpus):
+    corpus.add("a.parquet", [1], text=[1])
+    corpus.add("b.parquet", [2])
+    assert list(corpus.run(batch_files=1).files_left) == ["a.parquet"]
+    assert corpus.ids() == [2]

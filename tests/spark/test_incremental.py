@@ -14,6 +14,7 @@ import pytest
 from srl_spark.errors import SrlError
 from srl_spark.labeler import Kit
 from srl_spark.settings import LabelSettings
+from srl_spark.spark.output import Output
 
 
 def test_a_run_labels_only_what_is_new_and_every_reader_agrees(corpus, spark):
@@ -172,3 +173,46 @@ def test_output_is_the_same_for_any_batching(corpus, kit):
         corpus.output = corpus.output.with_name(f"out-{batches}")
         assert len(corpus.run(batch_mb=batch_mb).batches) == batches
         assert corpus.rows("id", "srl") == expected
+
+
+def test_a_folder_overwritten_with_the_same_names_needs_a_decision(corpus, monkeypatch):
+    corpus.add("part-0.parquet", [1])
+    corpus.add("part-1.parquet", [2])
+    corpus.run(batch_files=1)
+    corpus.path("part-1.parquet").unlink()
+    corpus.add("part-0.parquet", [1, 2])
+    with pytest.raises(SrlError, match=r"lost part-1.parquet.*--on-missing"):
+        corpus.run()
+
+    commit = Output.commit
+
+    def commit_and_die(*arguments):
+        commit(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Output, "commit", commit_and_die)
+        corpus.run(on_missing="drop")
+    assert corpus.run().files_dropped == ["part-1.parquet"]
+    assert corpus.ids() == [1, 2]
+
+
+def test_a_corpus_may_move_off_a_store_that_is_no_more(corpus):
+    corpus.add("a.parquet", [1])
+    corpus.run()
+    manifest = corpus.batches()[0] / "_manifest.json"
+    manifest.write_text(manifest.read_text().replace(f"file:{corpus.input}", "nosuch://bucket/in"))
+    corpus.add("a.parquet", [1, 2])
+    corpus.run()
+    assert corpus.ids() == [1, 2]
+
+
+def test_the_top_of_a_store_may_be_the_input(corpus, spark):
+    corpus.add("a.parquet", [1])
+    hadoop = spark._jsc.hadoopConfiguration()
+    hadoop.set("fs.viewfs.mounttable.bucket.link./data", corpus.input.as_uri())
+    hadoop.set("fs.viewfs.mount.links.as.symlinks", "false")
+    with pytest.raises(SrlError, match="inside"):
+        corpus.run(input="viewfs://bucket/", output="viewfs://bucket/labels")
+    assert corpus.run(input="viewfs://bucket/").files_left == {}
+    assert corpus.rows("id", "srl_source") == [(1, "data/a.parquet")]
