@@ -117,7 +117,9 @@ def _with_sound_frames(sentence: Sentence, source: Source, skipped: Counter[str]
     """One frame a predicate, in text order, and none whose spans overlap."""
     frames: dict[int, Frame] = {}
     for frame in sentence.frames:
-        if frame.predicate in frames:
+        if source.verbs_only and sentence.tags and not sentence.tags[frame.predicate].startswith("V"):
+            skipped["the predicate is no verb"] += 1
+        elif frame.predicate in frames:
             skipped["the predicate is labelled twice"] += 1
         elif spans_overlap([Span("V", frame.predicate, frame.predicate + 1), *frame.arguments]):
             skipped["spans overlap"] += 1

@@ -40,6 +40,7 @@ class ReadSettings(Settings):
         default=True, description="Turn off where a word without a frame may still be a predicate."
     )
     all_roles: bool = Field(default=True, description="Turn off where only the core roles are labelled.")
+    verbs_only: bool = Field(default=False, description="Leave out the frames of words that are not tagged as verbs.")
 
     @field_validator("encoding")
     @classmethod

@@ -11,7 +11,7 @@ from srl_spark.linear.model import Arrays
 from srl_spark.linear.symbols import EMPTY, NOTHING, bucket, combine, symbol_set
 from srl_spark.linear.templates import Instances
 from srl_spark.roles.ggm_pruning import PAUSES, PREPOSITIONAL, Candidate, Candidates
-from srl_spark.syntax.tree import Tree, expansion, path_between
+from srl_spark.syntax.tree import Tree, expansion, path_between, root_of
 from srl_spark.text.batch import Column, Kind
 
 
@@ -126,10 +126,10 @@ def _describe_all(context: _Context, predicates: np.ndarray, candidates: Candida
 @helper
 def _describe_frame(context: _Context, predicate: int, candidates: np.ndarray, fields: np.ndarray) -> None:
     columns, tree, _ = context
-    root, governor, parent = predicate, -1, tree.parents[predicate]
-    while tree.parents[root] >= 0:
-        root = tree.parents[root]
-        governor = tree.heads[root] if governor < 0 and tree.heads[root] != predicate else governor
+    root, parent, above = root_of(tree, predicate), tree.parents[predicate], predicate
+    while above >= 0 and tree.heads[above] == predicate:
+        above = tree.parents[above]
+    governor = tree.heads[above] if above >= 0 else -1
     start, end, subcat = tree.starts[root], tree.ends[root], expansion(tree, parent)
     ba = bei = -1
     for token in range(predicate - 1, start - 1, -1):

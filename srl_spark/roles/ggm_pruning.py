@@ -13,7 +13,7 @@ import numpy as np
 
 from srl_spark.linear.jit import compiled, helper
 from srl_spark.linear.symbols import combine, symbol, symbol_set
-from srl_spark.syntax.tree import Tree
+from srl_spark.syntax.tree import Tree, root_of
 from srl_spark.text.batch import Column, Kind
 
 SHAPES = 1 << 18
@@ -23,6 +23,7 @@ PREPOSITIONAL = symbol_set("PP prep agent nmod:prep")
 PAUSES = symbol_set(", ; : 。 ! ? .")
 _CONJUNCT, _CONJUNCTION, _QUOTE = symbol("conj"), symbol("CC"), symbol('"')
 _OPENERS, _CLOSERS = symbol_set("( [ 《 〈 【"), symbol_set(") ] 》 〉 】")
+_TITLE = symbol_set("《 》")
 _LONGEST_RUN = 6
 _WIDE_LEVELS = 6
 
@@ -66,6 +67,7 @@ class _Collector(NamedTuple):
     tree: Tree
     shapes: np.ndarray
     predicate: int
+    root: int
     rows: np.ndarray
     count: np.ndarray
 
@@ -82,13 +84,13 @@ def _prune_all(columns: np.ndarray, tree: Tree, predicates: np.ndarray, pruning:
     for index in range(len(predicates)):
         predicate, first = predicates[index], found.offsets[index]
         rows, count = found.rows[first : first + pruning.limit], found.offsets[index + 1 :]
-        collector = _Collector(columns, tree, pruning.shapes, predicate, rows, count)
+        collector = _Collector(columns, tree, pruning.shapes, predicate, root_of(tree, predicate), rows, count)
         node, level = predicate, np.int64(0)
-        while tree.parents[node] >= 0:
+        while node != collector.root:
             _add_sisters(collector, node, level, pruning.wide)
             node, level = tree.parents[node], level + 1
         if pruning.wide:
-            _add_stretches(collector, node)
+            _add_stretches(collector)
         _sort_by_end(rows[: count[0]])
         count[0] += first
 
@@ -143,10 +145,10 @@ def _add_run(collector: _Collector, nodes: np.ndarray, form: Form, level: int) -
 
 
 @helper
-def _add_stretches(collector: _Collector, root: int) -> None:
+def _add_stretches(collector: _Collector) -> None:
     """From next to the predicate, or a word further, to the nearest marks; and the clauses before its own."""
     columns, predicate = collector.columns, collector.predicate
-    start, end = collector.tree.starts[root], collector.tree.ends[root]
+    start, end = collector.tree.starts[collector.root], collector.tree.ends[collector.root]
     pauses = 0
     for token in range(predicate + 1, end + 1):
         if token == end or columns[token, Column.word] in PAUSES:
@@ -177,13 +179,13 @@ def _add_stretch(collector: _Collector, start: int, end: int, pauses: int) -> No
 
 @helper
 def _add(collector: _Collector, start: int, end: int, node: int, form: Form, level: int) -> None:
-    columns, tree, shapes, predicate, rows, count = collector
-    start, end = _trim(columns, start, end)
+    columns, tree, shapes, predicate, root, rows, count = collector
+    start, end = _trim(collector, start, end)
     if start == end or count[0] == len(rows):
         return
     gap = start - predicate if start > predicate else end - 1 - predicate
-    first_of_clause = start == 0 or columns[start - 1, Column.kind] == Kind.PUNCTUATION
-    last_of_clause = end == len(columns) or columns[end, Column.kind] == Kind.PUNCTUATION
+    first_of_clause = start == tree.starts[root] or columns[start - 1, Column.kind] == Kind.PUNCTUATION
+    last_of_clause = end == tree.ends[root] or columns[end, Column.kind] == Kind.PUNCTUATION
     outline = 8 * (8 * form.value + min(level, 2)) + 4 * (gap > 0) + 2 * (abs(gap) <= 2)
     outline += last_of_clause if gap > 0 else first_of_clause
     shape = combine(combine(outline, tree.tags[node]), columns[end - 1, Column.kind]) % SHAPES
@@ -199,31 +201,26 @@ def _add(collector: _Collector, start: int, end: int, node: int, form: Form, lev
 
 
 @helper
-def _trim(columns: np.ndarray, start: int, end: int) -> tuple[int, int]:
-    """Drop the marks at both ends, but for a bracket or a quote whose partner is inside."""
-    first, last = start, end
-    while first < last and columns[first, Column.kind] == Kind.PUNCTUATION:
-        first += 1
-    while first < last and columns[last - 1, Column.kind] == Kind.PUNCTUATION:
-        last -= 1
-    if first == last or (first == start and last == end):
-        return first, last
-    opened = unopened = quotes = 0
-    for token in range(first, last):
+def _trim(collector: _Collector, start: int, end: int) -> tuple[int, int]:
+    """Drop the marks at both ends. Then take in a title's brackets, and a bracket or quote whose partner is inside."""
+    columns, tree, _, predicate, root, _, _ = collector
+    while start < end and columns[start, Column.kind] == Kind.PUNCTUATION:
+        start += 1
+    while start < end and columns[end - 1, Column.kind] == Kind.PUNCTUATION:
+        end -= 1
+    before = columns[start - 1, Column.word] if tree.starts[root] < start != predicate + 1 else 0
+    after = columns[end, Column.word] if predicate != end < tree.ends[root] else 0
+    if start == end or not (before in _OPENERS or after in _CLOSERS or _QUOTE in (before, after)):
+        return start, end
+    depth = unopened = quotes = 0
+    for token in range(start, end):
         word = columns[token, Column.word]
-        opened += (word in _OPENERS) - (word in _CLOSERS)
-        unopened, quotes = max(unopened, -opened), quotes ^ (word == _QUOTE)
-    if last < end and (
-        (opened + unopened > 0 and columns[last, Column.word] in _CLOSERS)
-        or (quotes and columns[last, Column.word] == _QUOTE)
-    ):
-        last += 1
-    if first > start and (
-        (unopened and columns[first - 1, Column.word] in _OPENERS)
-        or (quotes and columns[first - 1, Column.word] == _QUOTE)
-    ):
-        first -= 1
-    return first, last
+        depth += (word in _OPENERS) - (word in _CLOSERS)
+        unopened, quotes = max(unopened, -depth), quotes ^ (word == _QUOTE)
+    title = before == _TITLE[0] and after == _TITLE[1]
+    opens = title or (unopened > 0 and before in _OPENERS) or (quotes > 0 and before == _QUOTE)
+    closes = title or (depth + unopened > 0 and after in _CLOSERS) or (quotes > 0 and after == _QUOTE)
+    return start - opens, end + closes
 
 
 @helper

@@ -77,6 +77,13 @@ def _order(tree: Tree) -> None:
 
 
 @helper
+def root_of(tree: Tree, node: int) -> int:
+    while tree.parents[node] >= 0:
+        node = tree.parents[node]
+    return node
+
+
+@helper
 def path_between(tree: Tree, source: int, target: int) -> tuple[int, int]:
     """The tags up from `source` and down to `target`, without the highest node's; and that node, or -1.
 

@@ -13,7 +13,18 @@ from srl_spark.corpora.overlap import without_overlap
 from srl_spark.corpora.sentence import Sentence
 from srl_spark.errors import SrlError
 from srl_spark.lang.zh.grammar import KINDS
-from srl_spark.lang.zh.tokenizer import BEGIN, END, MIDDLE, PIECE_FIELDS, PLACES, SINGLE, Segmenter, find_pieces
+from srl_spark.lang.zh.tokenizer import (
+    BEGIN,
+    END,
+    INSIDE,
+    MIDDLE,
+    PIECE_FIELDS,
+    PLACES,
+    SINGLE,
+    Field,
+    Segmenter,
+    find_pieces,
+)
 from srl_spark.lang.zh.words import build_dictionary, read_entries
 from srl_spark.linear.symbols import symbol
 from srl_spark.syntax.lemmatizer import build_lemmatizer
@@ -25,7 +36,7 @@ from srl_spark.training.chinese_words import PART, Groups, Splitter, group_words
 from srl_spark.training.clusters import cluster_points
 from srl_spark.training.config import Config
 from srl_spark.training.corpus import Corpus, make_corpus, read_sources
-from srl_spark.training.fitting import DEV, Part, Problem, Runner, fit
+from srl_spark.training.fitting import Part, Problem, Runner, fit
 from srl_spark.training.teacher import lessons, load_teacher
 
 _FOR_TEACHER = str.maketrans("「」『』妳牠", "“”‘’你它")
@@ -147,15 +158,19 @@ def _train_segmenter(config: Config, sentences: list[Sentence], parts: dict[str,
     if config.segmenter is None:
         raise SrlError("A Chinese model needs a segmenter. Add a [segmenter] section, as in conf/models/zh.toml.")
     alphabet = Alphabet(**parts["alphabet"])
-    words = [sentence.words for sentence in sentences if PART not in (sentence.relations or ())]
-    _, tokens = given_tokens(token_array(words), alphabet)
+    sentences = [sentence for sentence in sentences if sentence.all_roles and PART not in (sentence.relations or ())]
+    words = [sentence.words for sentence in sentences]
     text = read_text(pa.array(list(map("".join, words)), pa.large_string()), alphabet)
-    # The same characters as `given_tokens` read, less the spaces that it put between words.
-    rows = np.repeat(np.arange(len(words)), list(map(len, words)))
-    edges = np.concatenate((tokens.starts - np.arange(len(rows)) + rows, text.rows - 1))
     pieces = find_pieces(text)
-    opens, closes = np.isin(pieces.starts, edges), np.isin(pieces.ends, edges)
-    targets = np.where(opens, np.where(closes, SINGLE, BEGIN), np.where(closes, END, MIDDLE))
     instances = Segmenter(parts, ()).instances(text, pieces)
-    folds = np.full(len(pieces.offsets) - 1, DEV + 1)
+    # `given_tokens` reads the same characters, but for a space between words.
+    rows = np.repeat(np.arange(len(words)), list(map(len, words)))
+    starts = given_tokens(token_array(words), alphabet)[1].starts - np.arange(len(rows)) + rows
+    owners = starts.searchsorted(pieces.starts, "right") - 1
+    verbs = np.array([tag == "VV" for sentence in sentences for tag in sentence.tags or [""] * len(sentence.words)])
+    # The teacher takes many a verb and its object for one word (买书). Within verbs, the route's cuts stand.
+    on_route = instances.fields[:, Field.place] & INSIDE == 0
+    opens = np.append((starts[owners] == pieces.starts) | (verbs[owners] & on_route), True)
+    targets = np.where(opens[:-1], np.where(opens[1:], SINGLE, BEGIN), np.where(opens[1:], END, MIDDLE))
+    folds = np.zeros(len(pieces.offsets) - 1, np.int64)
     return fit("segmenter", Problem(config.segmenter, PIECE_FIELDS, instances, targets, PLACES, folds), run)[0]

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from srl_spark.corpora.dependencies import with_dependencies
-from srl_spark.corpora.sentence import Sentence, is_core
+from srl_spark.corpora.sentence import is_core
 from srl_spark.linear.crfsuite import Learner
 from srl_spark.linear.templates import Instances
 from srl_spark.roles.arguments import PARTICLE
@@ -17,7 +16,7 @@ from srl_spark.roles.ggm_features import CANDIDATE_FIELDS, Field, WordTable, add
 from srl_spark.roles.ggm_pruning import MAX_CANDIDATES, SHAPES, Candidate, Candidates, Pruning, prune
 from srl_spark.roles.predicates import YES_NO
 from srl_spark.syntax.analysis import Analysis
-from srl_spark.syntax.tree import Tree, brackets_to_tree
+from srl_spark.syntax.tree import Tree
 from srl_spark.text.batch import Column
 from srl_spark.training.chinese_rules import silver_frames
 from srl_spark.training.config import GgmLearner
@@ -25,7 +24,6 @@ from srl_spark.training.corpus import Corpus
 from srl_spark.training.fitting import DEV, Part, Problem, Runner, fit
 from srl_spark.training.ggm_tables import Use, coalition_table, verb_class_table, word_class_table
 from srl_spark.training.predicates import Gold
-from srl_spark.training.syntax import gold_heads
 
 logger = logging.getLogger(__name__)
 
@@ -34,18 +32,6 @@ _PREDICATE_ATOM = re.compile(r"\bverb_class\b|\bpredicate\.(word|lemma|roleset|s
 _COALITION_ROLE = re.compile(r"ARG[0-5]")
 _FREE_ROLE = "ARGM-ADV"
 """Always among the roles, so that a corpus of core roles alone still has a free one."""
-
-
-def with_gold_trees(analysis: Analysis, sentences: Sequence[Sentence], language: str) -> Analysis:
-    """`analysis`, which is of `sentences`, with their treebank phrases for the role model to use."""
-    headed = [with_dependencies(sentence, language) for sentence in sentences]
-    phrases = [
-        (label, offset + start, offset + end)
-        for sentence, offset in zip(headed, analysis.batch.sentences.tolist(), strict=False)
-        for label, start, end in [("TOP", 0, len(sentence.words)), *(sentence.phrases or ())]
-    ]
-    tags = [tag for sentence in headed for tag in sentence.tags or ()]
-    return analysis._replace(phrases=brackets_to_tree(tags, phrases, gold_heads(headed, analysis.batch)))
 
 
 def train_ggm(

@@ -23,7 +23,8 @@ from srl_spark.training.config import Config
 from srl_spark.training.corpus import Corpus, read_corpus
 from srl_spark.training.english import EnglishResources
 from srl_spark.training.fitting import DEV, Part, Runner
-from srl_spark.training.ggm import train_ggm, with_gold_trees
+from srl_spark.training.ggm import train_ggm
+from srl_spark.training.ggm_trees import with_gold_trees
 from srl_spark.training.predicates import Gold, gold_frames, train_predicates
 from srl_spark.training.syntax import TrainingPredictor
 

@@ -21,6 +21,8 @@ from srl_spark.text.characters import Alphabet, Script, Text, code_points
 PLACES = ("begin", "single", "middle", "end")
 """A piece's place in its word."""
 BEGIN, SINGLE, MIDDLE, END = range(4)
+FINAL, INSIDE = 1, 2
+"""The bits of `Field.place` for the last piece of a word on the route, and for any but the first."""
 _LONGEST_SEQUENCE = 1000
 _PIECES_IN_CACHE = 16_384
 _UNKNOWN_COST = 144
@@ -163,7 +165,8 @@ def _describe_pieces(
         while first < last:
             limit = route.limits[first]
             for piece in range(first, limit):
-                fields[piece, Field.place] = 4 * min(limit - first, 5) + 2 * (piece > first) + (piece == limit - 1)
+                place = INSIDE * (piece > first) + FINAL * (piece == limit - 1)
+                fields[piece, Field.place] = 4 * min(limit - first, 5) + place
                 fields[piece, Field.word], fields[piece, Field.rarity] = route.words[first], route.costs[first] >> 4
             first = limit
 
