@@ -4,8 +4,9 @@ import numpy as np
 import pyarrow as pa
 
 from srl_spark.lang.detect_words import ENDINGS, WORDS
+from srl_spark.linear.index import search
 from srl_spark.linear.jit import compiled, helper
-from srl_spark.text.characters import read_character, search, string_buffers
+from srl_spark.text.characters import read_character, string_buffers
 
 ENGLISH, CHINESE, FOREIGN, NO_LETTERS = range(4)
 _NONE, _LOWER, _UPPER, _ACCENTED, _HAN, _KANA, _OTHER, _INVISIBLE = range(8)

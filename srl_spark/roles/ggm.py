@@ -18,6 +18,8 @@ from srl_spark.text.batch import COLUMNS
 
 _DECISIVE = 1e6
 """Makes identification outweigh all that comes after it, as in the paper's pipeline."""
+_SLACK = 2.0
+"""How far below the threshold a coalition's prior may still lift a candidate in the joint search."""
 _TINY = 1e-12
 
 
@@ -55,7 +57,7 @@ class Ggm:
         instances = candidate_instances(columns, tree, predicates.tokens, candidates)
         add_classes(columns, instances.fields, self._verbs, self._words)
         odds = _log_odds(self._identifier, instances)
-        (kept,) = (odds > self._inference.threshold - 2 * self._inference.joint).nonzero()
+        (kept,) = (odds > self._inference.threshold - _SLACK * self._inference.joint).nonzero()
         odds, offsets = odds[kept], kept.searchsorted(candidates.offsets)
         starts, ends = (candidates.rows[kept, part].astype(np.int64) for part in (Candidate.start, Candidate.end))
 

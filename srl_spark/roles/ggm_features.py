@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from srl_spark.linear.index import Index
-from srl_spark.linear.jit import compiled, helper
+from srl_spark.linear.jit import ZERO, compiled, helper
 from srl_spark.linear.model import Arrays
 from srl_spark.linear.symbols import EMPTY, NOTHING, bucket, combine, symbol_set
 from srl_spark.linear.templates import Instances
@@ -110,7 +110,7 @@ def add_classes(columns: np.ndarray, fields: np.ndarray, verbs: WordTable, words
 
 @compiled
 def _describe_all(context: _Context, predicates: np.ndarray, candidates: Candidates, fields: np.ndarray) -> None:
-    columns, tree, counts = context
+    columns, _, counts = context
     for token in range(len(columns)):
         row, before, after = columns[token], counts[token], counts[token + 1]
         after[_PAUSE] = before[_PAUSE] + (row[Column.word] in PAUSES)
@@ -138,7 +138,7 @@ def _describe_frame(context: _Context, predicate: int, candidates: np.ndarray, f
         ba = token if ba < 0 and columns[token, Column.tag] in _BA else ba
         bei = token if bei < 0 and columns[token, Column.tag] in _BEI else bei
     for index in range(len(candidates)):
-        row, node = fields[index], np.int64(candidates[index, Candidate.node])
+        row, node = fields[index], ZERO + candidates[index, Candidate.node]
         row[Field.predicate], row[Field.governor], row[Field.subcat] = predicate, governor, subcat
         row[Field.predicate_tag], row[Field.predicate_parent] = tree.tags[predicate], tree.tags[parent]
         _describe_span(context, candidates[index], row)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srl_spark.linear.jit import compiled, helper
+from srl_spark.linear.jit import ZERO, compiled, helper
 from srl_spark.linear.symbols import combine, symbol, symbol_set
 from srl_spark.syntax.tree import Tree, root_of
 from srl_spark.text.batch import Column, Kind
@@ -69,7 +69,8 @@ class _Collector(NamedTuple):
     predicate: int
     root: int
     rows: np.ndarray
-    count: np.ndarray
+    size: np.ndarray
+    """Its first entry counts the rows that are filled."""
 
 
 def prune(columns: np.ndarray, tree: Tree, predicates: np.ndarray, pruning: Pruning) -> Candidates:
@@ -83,16 +84,16 @@ def prune(columns: np.ndarray, tree: Tree, predicates: np.ndarray, pruning: Prun
 def _prune_all(columns: np.ndarray, tree: Tree, predicates: np.ndarray, pruning: Pruning, found: Candidates) -> None:
     for index in range(len(predicates)):
         predicate, first = predicates[index], found.offsets[index]
-        rows, count = found.rows[first : first + pruning.limit], found.offsets[index + 1 :]
-        collector = _Collector(columns, tree, pruning.shapes, predicate, root_of(tree, predicate), rows, count)
-        node, level = predicate, np.int64(0)
+        rows, size = found.rows[first : first + pruning.limit], found.offsets[index + 1 :]
+        collector = _Collector(columns, tree, pruning.shapes, predicate, root_of(tree, predicate), rows, size)
+        node, level = predicate, ZERO
         while node != collector.root:
             _add_sisters(collector, node, level, pruning.wide)
             node, level = tree.parents[node], level + 1
         if pruning.wide:
             _add_stretches(collector)
-        _sort_by_end(rows[: count[0]])
-        count[0] += first
+        _sort_by_end(rows[: size[0]])
+        size[0] += first
 
 
 @helper
@@ -179,9 +180,9 @@ def _add_stretch(collector: _Collector, start: int, end: int, pauses: int) -> No
 
 @helper
 def _add(collector: _Collector, start: int, end: int, node: int, form: Form, level: int) -> None:
-    columns, tree, shapes, predicate, root, rows, count = collector
+    columns, tree, shapes, predicate, root, rows, size = collector
     start, end = _trim(collector, start, end)
-    if start == end or count[0] == len(rows):
+    if start == end or size[0] == len(rows):
         return
     gap = start - predicate if start > predicate else end - 1 - predicate
     first_of_clause = start == tree.starts[root] or columns[start - 1, Column.kind] == Kind.PUNCTUATION
@@ -191,13 +192,13 @@ def _add(collector: _Collector, start: int, end: int, node: int, form: Form, lev
     shape = combine(combine(outline, tree.tags[node]), columns[end - 1, Column.kind]) % SHAPES
     if not shapes[shape]:
         return
-    for other in range(count[0]):
+    for other in range(size[0]):
         if rows[other, Candidate.start] == start and rows[other, Candidate.end] == end:
             return
-    row = rows[count[0]]
+    row = rows[size[0]]
     row[Candidate.start], row[Candidate.end], row[Candidate.node] = start, end, node
     row[Candidate.form], row[Candidate.level], row[Candidate.shape] = form.value, level, shape
-    count[0] += 1
+    size[0] += 1
 
 
 @helper

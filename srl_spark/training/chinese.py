@@ -69,7 +69,7 @@ def _fold(word: str) -> str:
 
 class ChineseResources:
     def normalise(self, text: str) -> str:
-        """Going by way of Taiwan's spelling tells the marker 著 from that of 著名, and keeps simplified text as it is."""
+        """By way of Taiwan's spelling, which tells the marker 著 from that of 著名 and spares simplified text."""
         return str(_converter("tw2s").convert(_converter("s2tw").convert(text))).translate(_FOR_TEACHER)
 
     def refine(self, config: Config, corpus: Corpus, run: Runner) -> Corpus:

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from srl_spark.corpora.sentence import is_core
-from srl_spark.linear.crfsuite import Learner
+from srl_spark.linear.learner import Learner
 from srl_spark.linear.templates import Instances
 from srl_spark.roles.arguments import PARTICLE
 from srl_spark.roles.ggm import Inference, tree_of
@@ -126,15 +125,16 @@ def _fit_classifiers(
     targets = np.array([numbers.get(label, -1) for label in labels], np.int64)
     known = targets >= 0
     arguments = Instances(instances.columns, instances.fields[known], np.arange(known.sum() + 1))
-    core = np.array([is_core(role) and bool(_COALITION_ROLE.fullmatch(role)) for role in roles], np.int64)
+    core = np.array([_COALITION_ROLE.fullmatch(role) is not None for role in roles], np.int64)
     classification = _with_groups(learner, learner.classification, ())
     separation = _with_groups(learner, learner.separation, classification.templates)
+    is_argument = (labels != "").astype(np.int64)
     problems = {
-        "identification": (learner.identification, instances, (labels != "").astype(np.int64), YES_NO, folds),
-        "classification": (classification, arguments, targets[known], roles, folds[known]),
-        "separation": (separation, arguments, core[targets[known]], YES_NO, folds[known]),
+        "identification": Problem(learner.identification, CANDIDATE_FIELDS, instances, is_argument, YES_NO, folds),
+        "classification": Problem(classification, CANDIDATE_FIELDS, arguments, targets[known], roles, folds[known]),
+        "separation": Problem(separation, CANDIDATE_FIELDS, arguments, core[targets[known]], YES_NO, folds[known]),
     }
-    return {name: fit(name, Problem(own, CANDIDATE_FIELDS, *rest), run)[0] for name, (own, *rest) in problems.items()}
+    return {name: fit(name, problem, run)[0] for name, problem in problems.items()}
 
 
 def _with_groups(learner: GgmLearner, classifier: Learner, inherited: Sequence[str]) -> Learner:

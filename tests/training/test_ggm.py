@@ -27,7 +27,8 @@ def treebank(language):
         yield f"#begin document (d{number}); part 000"
         for place, (word, tag, (bit, role)) in enumerate(zip(words, tags, BITS, strict=True)):
             predicate = f"{word} 01" if role == "(V*)" else "- -"
-            yield f"d{number} 0 {place} {word} {tag} {bit.replace('IP', 'S') if language == 'en' else bit} {predicate} - - * {role} -"
+            brackets = bit.replace("IP", "S") if language == "en" else bit
+            yield f"d{number} 0 {place} {word} {tag} {brackets} {predicate} - - * {role} -"
         yield "\n#end document"
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from srl_spark.lang.zh.words import PREFIX, Dictionary, build_dictionary, read_entries
 from srl_spark.linear.index import find
-from srl_spark.linear.jit import compiled, helper
+from srl_spark.linear.jit import ZERO, compiled, helper
 from srl_spark.linear.model import Arrays, LinearModel
 from srl_spark.linear.symbols import EMPTY, combine
 from srl_spark.linear.templates import Instances, runs
@@ -104,7 +104,7 @@ def find_pieces(text: Text) -> Pieces:
 
 @compiled
 def _find_pieces(text: Text, pieces: Pieces) -> tuple[int, int]:
-    position, count, sequences, room = np.int64(0), 0, 0, 0
+    position, count, sequences, room = ZERO, 0, 0, 0
     while position < len(text.characters):
         if text.scripts[position] == Script.SPACE:
             position, room = position + 1, 0
