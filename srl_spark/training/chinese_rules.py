@@ -85,7 +85,7 @@ class _Parse:
         yield from adjuncts
         demoted = passive or any(span.label == "ARG0" for span in adjuncts)
         role = "ARG1" if demoted or (self.words[verb] in _CHANGES and not objects) else "ARG0"
-        own = self._having(before, "nsubj", "nsubjpass")
+        own = self._having([token for token in before if not passive or token < passive[0]], "nsubj", "nsubjpass")
         yield from (self._phrase(role, token) for token in own[-1:] or self._shared_subject(clause))
         if self.relations[clause] == "acl" and self.heads[clause] > clause:
             yield self._rest("ARG1" if own else role, self.heads[clause], self._edge(clause, -1) + 1)

@@ -15,10 +15,16 @@ from srl_spark.training.ggm_trees import label_on_gold_trees
 from srl_spark.training.recipe import train_roles, train_upstream
 
 WORDS = {
-    "zh": ("PN NT VV NN", "我 你 他 她", "昨天 今天", "喜欢 学习 需要", "音乐 历史 汉语"),
-    "en": ("PRP RB VBD NN", "I you he she", "then soon", "liked learned needed", "music history Chinese"),
+    "zh": ("PN NT VV VV NN", "我 你 他 她", "昨天 今天", "会", "喜欢 学习 需要", "音乐 历史 汉语"),
+    "en": ("PRP RB VBD VBN NN", "I you he she", "then soon", "had", "liked learned needed", "music history Chinese"),
 }
-BITS = [("(TOP(IP(NP*)", "(ARG0*)"), ("(VP(ADVP*)", "(ARGM-TMP*)"), ("(VP*", "(V*)"), ("(NP*)))))", "(ARG1*)")]
+BITS = [
+    ("(TOP(IP(NP*)", "(ARG0*)"),
+    ("(VP(ADVP*)", "(ARGM-TMP*)"),
+    ("*", "*"),  # a verb that is neither a predicate nor an argument, so that each classifier sees both answers
+    ("(VP*", "(V*)"),
+    ("(NP*)))))", "(ARG1*)"),
+]
 
 
 def treebank(language):
