@@ -57,7 +57,7 @@ class Field(IntEnum):
 
 
 UNIT_FIELDS = tuple(field.name for field in Field)
-_LOOSE = symbol_set("prep advcl acl relcl npadvmod advmod appos")
+_LOOSE = symbol_set("prep advcl npadvmod advmod")
 """The dependents whose attachment a parser often gets wrong."""
 _CONJUNCT, _LIGHT_VERB = symbol_set("conj LV")
 _SEPARATORS = symbol_set(", . ; : ! ? -")

@@ -23,7 +23,7 @@ class TextSource(Settings):
 
 class CrfLearner(Learner):
     units: Literal["chunks", "phrases"] = "phrases"
-    levels: int = 3
+    levels: int = 2
     depth: int = 1
     min_label_count: int = 20
     lexical_templates: dict[str, tuple[str, ...]] = Field(default_factory=dict)
