@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srl_spark.linear.jit import ZERO, compiled, helper
+from srl_spark.linear.jit import ZERO, compiled, helper, inline
 from srl_spark.linear.symbols import combine, symbol, symbol_set
 from srl_spark.syntax.tree import Tree, root_of
 from srl_spark.text.batch import Column, Kind
@@ -128,7 +128,7 @@ def _add_runs(collector: _Collector, sisters: np.ndarray, level: int) -> None:
                 _add_run(collector, sisters[first : last + 1], Form.RUN, level)
 
 
-@helper
+@inline
 def _is_mark(collector: _Collector, node: int) -> bool:
     return bool(collector.columns[collector.tree.heads[node], Column.kind] == Kind.PUNCTUATION)
 
@@ -178,7 +178,7 @@ def _add_stretch(collector: _Collector, start: int, end: int, pauses: int) -> No
         _add(collector, start, end, above if outside else main, Form.STRETCH, pauses)
 
 
-@helper
+@inline
 def _add(collector: _Collector, start: int, end: int, node: int, form: Form, level: int) -> None:
     columns, tree, shapes, predicate, root, rows, size = collector
     start, end = _trim(collector, start, end)
@@ -201,7 +201,7 @@ def _add(collector: _Collector, start: int, end: int, node: int, form: Form, lev
     size[0] += 1
 
 
-@helper
+@inline
 def _trim(collector: _Collector, start: int, end: int) -> tuple[int, int]:
     """Drop the marks at both ends. Then take in a title's brackets, and a bracket or quote whose partner is inside."""
     columns, tree, _, predicate, root, _, _ = collector
