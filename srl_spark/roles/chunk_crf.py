@@ -17,13 +17,20 @@ from srl_spark.text.batch import COLUMNS
 FIXED_LABELS = ("O", "V")
 """`V` is for the predicate and its particle, and for nothing else."""
 OUTSIDE, VERB = range(2)
+SECOND_PASS_FIELDS = (*UNIT_FIELDS, "label")
+
+
+def with_labels(units: Instances, path: np.ndarray) -> Instances:
+    """A chain sees one label back. A second pass sees any of the first pass's, as the field `label` (section 3.4)."""
+    return units._replace(fields=np.column_stack((units.fields, path)))
 
 
 class ChunkCrf:
     def __init__(self, parts: Mapping[str, Arrays]) -> None:
         arrays = parts["crf"]
         self.layout = Layout(*arrays["layout"].tolist())
-        self._model = LinearModel(arrays, UNIT_FIELDS, COLUMNS)
+        self._model = LinearModel(arrays, SECOND_PASS_FIELDS, COLUMNS)
+        self._first_pass = LinearModel(parts["first_pass"], UNIT_FIELDS, COLUMNS) if "first_pass" in parts else None
         labels = self._model.labels
         self.roles = [PARTICLE, *(label[2:] for label in labels if label.startswith("B-"))]
         self._roles = np.array([self.roles.index(label[2:]) if label[1:2] == "-" else -1 for label in labels])
@@ -31,6 +38,8 @@ class ChunkCrf:
 
     def label(self, analysis: Analysis, predicates: Predicates) -> Arguments:
         units = unit_instances(analysis, predicates, self.layout)
+        if self._first_pass:
+            units = with_labels(units, self._first_pass.tag(units))
         scores = self._model.scores(units)
         _fix_verbs(units, predicates, scores)
         path = decode(scores, units.offsets, self._model.transitions, self._model.beam, marginals=True)

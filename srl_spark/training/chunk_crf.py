@@ -1,17 +1,19 @@
 """Trains the chunk CRF."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
+from srl_spark.linear.model import LinearModel
 from srl_spark.linear.templates import Instances
 from srl_spark.roles.arguments import PARTICLE
-from srl_spark.roles.chunk_crf import FIXED_LABELS
+from srl_spark.roles.chunk_crf import FIXED_LABELS, SECOND_PASS_FIELDS, with_labels
 from srl_spark.roles.predicates import Predicates
 from srl_spark.roles.units import UNIT_FIELDS, Field, Layout, unit_instances
 from srl_spark.syntax.analysis import Analysis
 from srl_spark.training.config import CrfLearner
-from srl_spark.training.fitting import Part, Problem, Runner, fit
+from srl_spark.training.fitting import Part, Problem, Runner, fit, jackknife
 from srl_spark.training.predicates import Gold
 
 
@@ -24,9 +26,15 @@ def train_chunk_crf(
     units = unit_instances(analysis, predicates, layout)
     labels, targets = _number(_unit_labels(units, predicates, gold, chosen), learner.min_label_count)
     extra = [template for group in learner.lexical_templates.values() for template in group]
-    learner = learner.model_copy(update={"templates": (*learner.templates, *extra)})
-    (part,) = fit("crf", Problem(learner, UNIT_FIELDS, units, targets, labels, gold.folds[chosen]), run)
-    return {"crf": part | {"layout": np.array(layout)}}
+    first = learner.model_copy(update={"templates": (*learner.templates, *extra), "second_pass": ()})
+    problem, parts = Problem(first, UNIT_FIELDS, units, targets, labels, gold.folds[chosen]), {}
+    if learner.second_pass:
+        # A first pass is nearly always right on its own training data, so the second learns from held-out labels.
+        parts["first_pass"], path = jackknife("crf", problem, run, LinearModel.tag)
+        second = first.model_copy(update={"templates": (*first.templates, *learner.second_pass)})
+        problem = replace(problem, learner=second, fields=SECOND_PASS_FIELDS, instances=with_labels(units, path))
+    (part,) = fit("crf", problem, run)
+    return parts | {"crf": part | {"layout": np.array(layout)}}
 
 
 def _unit_labels(units: Instances, predicates: Predicates, gold: Gold, chosen: np.ndarray) -> list[str]:

@@ -28,6 +28,10 @@ class CrfLearner(Learner):
     min_label_count: int = 20
     lexical_templates: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """Further groups of templates by name, so that an experiment can empty one."""
+    second_pass: tuple[str, ...] = ()
+    """What a second pass has besides the first one's templates, such as `label[-2] label[-1]`."""
+    senses: Literal["first", "lesk"] = "first"
+    """Which WordNet sense gives a noun its categories. `lesk` is for experiments alone."""
 
 
 class GgmLearner(Settings):
@@ -79,25 +83,27 @@ class Config(Settings):
 
 
 def read_config(path: Path) -> Config:
-    return Config.of(_read_with_base(path, ()))
+    return Config.of(read_with_base(path))
 
 
-def _read_with_base(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+def read_with_base(path: Path, children: tuple[Path, ...] = ()) -> dict[str, Any]:
     """`base = "FILE"` starts from another config. Tables merge, other values replace, and `false` drops a table."""
     if path.resolve() in children:
         raise SrlError(f"{path} is its own base. Remove the circle of `base` keys.")
-    values = read_toml(path)
-    if base := values.pop("base", None):
-        return _merged(_read_with_base(path.parent / str(base), (*children, path.resolve())), values)
-    return values
+    return with_base(read_toml(path), path.parent, (*children, path.resolve()))
 
 
-def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+def with_base(values: dict[str, Any], folder: Path, children: tuple[Path, ...] = ()) -> dict[str, Any]:
+    own = {key: value for key, value in values.items() if key != "base"}
+    return overlay(read_with_base(folder / str(values["base"]), children), own) if values.get("base") else own
+
+
+def overlay(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     merged = base | changes
     for key, value in changes.items():
         if isinstance(base.get(key), dict):
             if value is False:
                 del merged[key]
             elif isinstance(value, dict) and key != "parameters":  # those belong to one algorithm
-                merged[key] = _merged(base[key], value)
+                merged[key] = overlay(base[key], value)
     return merged

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from srl_spark.bundle import Bundle
+from srl_spark.corpora.sentence import Sentence
 from srl_spark.errors import SrlError
 from srl_spark.lang import open_language
 from srl_spark.pipeline import find_arguments
@@ -26,6 +27,7 @@ from srl_spark.training.fitting import DEV, Part, Runner
 from srl_spark.training.ggm import train_ggm
 from srl_spark.training.ggm_trees import with_gold_trees
 from srl_spark.training.predicates import Gold, gold_frames, train_predicates
+from srl_spark.training.senses import refuse_lesk, with_lesk_senses
 from srl_spark.training.syntax import TrainingPredictor
 
 logger = logging.getLogger(__name__)
@@ -60,6 +62,7 @@ class Upstream:
 
 
 def train(config: Config, run: Runner) -> Bundle:
+    refuse_lesk(config)
     return train_roles(config, train_upstream(config, run), run)
 
 
@@ -83,22 +86,37 @@ def train_upstream(config: Config, run: Runner) -> Upstream:
     )
 
 
-def train_roles(config: Config, upstream: Upstream, run: Runner) -> Bundle:
+def fit_role_model(
+    config: Config, upstream: Upstream, run: Runner, wanted: np.ndarray | bool = True
+) -> dict[str, Part]:
+    """The role model's own parts. `wanted` marks the frames that it may learn from."""
     corpus, analysis, gold, predicates = upstream.corpus, upstream.analysis, upstream.gold, upstream.predicates
+    bare, in_dev = upstream.parts["inventory"]["bare"], gold.folds == DEV
+    all_roles = np.array([sentence.all_roles for sentence in corpus.sentences])[gold.sentences]
+    chosen = ~in_dev & ~bare[predicates.rolesets] & all_roles & wanted
+    analysis = as_configured(config, analysis, corpus.sentences)
+    if config.crf and not config.ggm:
+        return train_chunk_crf(config.crf, analysis, predicates, gold, chosen, run)
+    if config.ggm and not config.crf:
+        return train_ggm(config.ggm, corpus, analysis, gold, chosen, run)
+    raise SrlError("The config needs one role model. Give it a [crf] or a [ggm] section; `crf = false` drops one.")
+
+
+def as_configured(config: Config, analysis: Analysis, sentences: list[Sentence]) -> Analysis:
+    """`analysis`, which is of `sentences`, with what only an experiment can give the role model."""
+    if config.ggm and config.ggm.trees == "gold":
+        return with_gold_trees(analysis, sentences, config.language)
+    return with_lesk_senses(analysis) if config.crf and config.crf.senses == "lesk" else analysis
+
+
+def train_roles(config: Config, upstream: Upstream, run: Runner) -> Bundle:
+    refuse_lesk(config)
+    corpus, gold, predicates = upstream.corpus, upstream.gold, upstream.predicates
     bare, in_dev = upstream.parts["inventory"]["bare"], gold.folds == DEV
     if not in_dev.any():
         raise SrlError("The dev corpora hold no frames. Give `dev` a role-labelled corpus.")
-    all_roles = np.array([sentence.all_roles for sentence in corpus.sentences])[gold.sentences]
-    chosen = ~in_dev & ~bare[predicates.rolesets] & all_roles
-    if config.crf and not config.ggm:
-        parts = upstream.parts | train_chunk_crf(config.crf, analysis, predicates, gold, chosen, run)
-    elif config.ggm and not config.crf:
-        if config.ggm.trees == "gold":
-            analysis = with_gold_trees(analysis, corpus.sentences, config.language)
-        parts = upstream.parts | train_ggm(config.ggm, corpus, analysis, gold, chosen, run)
-    else:
-        raise SrlError("The config needs one role model. Give it a [crf] or a [ggm] section; `crf = false` drops one.")
-
+    parts = upstream.parts | fit_role_model(config, upstream, run)
+    analysis = as_configured(config, upstream.analysis, corpus.sentences)
     model, dev_predicates = open_role_model(parts), predicates.where(in_dev)
     arguments = find_arguments(model, bare, analysis, dev_predicates)
     parts["calibration"], f1 = calibrate(
