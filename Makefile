@@ -43,8 +43,8 @@ train: out/models/en/manifest.json out/models/zh/manifest.json ## Train the mode
 bench: .venv/bench data ## Measure labelling speed
 	$(BIN)/python benchmarks/speed.py
 
-experiments: java data teachers ## Run the papers' experiments
-	$(BIN)/spark-submit jobs/experiments.py
+experiments: java data teachers ## Rerun the papers' experiments, and rewrite the tables of docs/experiments.md
+	$(BIN)/spark-submit jobs/experiments.py --page docs/experiments.md
 
 dist: install ## Pack an environment for spark-submit --archives
 	$(BIN)/python scripts/build_environment.py

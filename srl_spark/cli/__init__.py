@@ -11,6 +11,7 @@ from srl_spark import __version__
 from srl_spark.cli.annotate import annotate
 from srl_spark.cli.data import data
 from srl_spark.cli.evaluate import evaluate
+from srl_spark.cli.experiments import experiments
 from srl_spark.cli.label import label
 from srl_spark.cli.show import show
 from srl_spark.cli.train import train
@@ -24,6 +25,7 @@ app.command()(show)
 app.command()(data)
 app.command()(train)
 app.command()(evaluate)
+app.command()(experiments)
 
 
 def _print_version(wanted: bool) -> None:

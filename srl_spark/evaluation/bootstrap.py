@@ -1,8 +1,8 @@
 """The paired bootstrap: how much of the difference between two systems could be the choice of sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,13 +20,17 @@ class Difference(NamedTuple):
 
 
 def paired_bootstrap(system: Sequence[Counts], baseline: Sequence[Counts]) -> Difference:
-    """Both hold one count a sentence. The seed is fixed, so a rerun gives the same interval."""
+    """Both hold one count a sentence."""
     table = np.array([(astuple(ours), astuple(theirs)) for ours, theirs in zip(system, baseline, strict=True)])
+    return Difference(*resample(table, lambda ours, theirs: Counts(*ours).f1 - Counts(*theirs).f1))
 
-    def difference(rows: np.ndarray) -> float:
-        ours, theirs = rows.sum(axis=0).tolist()
-        return Counts(*ours).f1 - Counts(*theirs).f1
 
+def resample(table: np.ndarray, compare: Callable[[Any, Any], float]) -> tuple[float, float, float]:
+    """`compare` on the two systems' totals, and its 95% interval. The seed is fixed, so a rerun gives the same.
+
+    `table` has a row for each sentence, with the system's counts and the baseline's.
+    """
     random = np.random.default_rng(0)
-    samples = [difference(table[random.integers(len(table), size=len(table))]) for _ in range(RESAMPLES)]
-    return Difference(difference(table), *np.percentile(samples, [2.5, 97.5]).tolist())
+    draws = (table[random.integers(len(table), size=len(table))] for _ in range(RESAMPLES))
+    low, high = np.percentile([compare(*rows.sum(axis=0).tolist()) for rows in draws], [2.5, 97.5]).tolist()
+    return compare(*table.sum(axis=0).tolist()), low, high

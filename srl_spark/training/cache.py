@@ -17,16 +17,16 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
 
-def _path(key: str) -> Path:
-    return data_folder() / "stages" / f"{key}.pickle"
+def _path(key: str, folder: Path | None) -> Path:
+    return (folder or data_folder() / "stages") / f"{key}.pickle"
 
 
-def is_cached(key: str) -> bool:
-    return _path(key).exists()
+def is_cached(key: str, folder: Path | None = None) -> bool:
+    return _path(key, folder).exists()
 
 
-def cached(key: str, work: Callable[[], Result]) -> Result:
-    path = _path(key)
+def cached(key: str, work: Callable[[], Result], folder: Path | None = None) -> Result:
+    path = _path(key, folder)
     if path.exists():
         return cast(Result, pickle.loads(path.read_bytes()))
     result = work()
