@@ -2,26 +2,17 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from srl_spark.bundle import Bundle
 from srl_spark.corpora.dependencies import with_dependencies
 from srl_spark.corpora.sentence import Frame, Sentence
-from srl_spark.lang import open_language
 from srl_spark.pipeline import find_arguments
 from srl_spark.roles import open_role_model
 from srl_spark.roles.arguments import Finisher
-from srl_spark.roles.predicates import PredicateFinder
-from srl_spark.syntax.analysis import Analyser, Analysis, TrainedPredictor
+from srl_spark.syntax.analysis import Analysis
 from srl_spark.syntax.tree import brackets_to_tree
-from srl_spark.text.batch import make_batch
-from srl_spark.text.characters import Alphabet
-from srl_spark.text.tokens import given_tokens, token_array
 from srl_spark.training.calibration import arguments_to_frames
-from srl_spark.training.corpus import Corpus
-from srl_spark.training.fitting import DEV
-from srl_spark.training.predicates import gold_frames
 from srl_spark.training.syntax import gold_heads
+from srl_spark.training.unseen import analyse_unseen
 
 
 def with_gold_trees(analysis: Analysis, sentences: Sequence[Sentence], language: str) -> Analysis:
@@ -39,13 +30,8 @@ def with_gold_trees(analysis: Analysis, sentences: Sequence[Sentence], language:
 def label_on_gold_trees(bundle: Bundle, sentences: list[Sentence]) -> list[list[Frame]]:
     """The frames of the sentences' own predicates, for `evaluate_frames`. A labeler would use its parser's trees."""
     parts = bundle.parts()
-    alphabet, finder, model = Alphabet(**parts["alphabet"]), PredicateFinder(parts), open_role_model(parts)
-    text, tokens = given_tokens(token_array([sentence.words for sentence in sentences]), alphabet)
-    analyser = Analyser(parts, open_language(bundle.language, parts), TrainedPredictor(parts))
-    analysis = analyser.analyse(make_batch(text, tokens, alphabet, 0, len(tokens.sentences) - 1))
-    analysis = with_gold_trees(analysis, sentences, bundle.language)
-    gold = gold_frames(Corpus(sentences, np.full(len(sentences), DEV), {}), analysis)
-    predicates = finder.find(analysis, gold.tokens)
-    arguments = find_arguments(model, finder.bare, analysis, predicates)
+    sentences, analysis, gold, predicates = analyse_unseen(bundle.language, parts, sentences)
+    model, analysis = open_role_model(parts), with_gold_trees(analysis, sentences, bundle.language)
+    arguments = find_arguments(model, parts["inventory"]["bare"], analysis, predicates)
     arguments = Finisher(model.roles, parts["calibration"]).finish(arguments, predicates, 0)
     return arguments_to_frames(model.roles, arguments, gold, sentences)
