@@ -17,7 +17,7 @@ def _multiply_add(left: int, factor: int, right: int) -> int:
     return (left * factor + right) & _MASK
 
 
-@overload(_multiply_add)  # type: ignore[untyped-decorator]
+@overload(_multiply_add)
 def _without_overflow(left, factor, right):  # type: ignore[no-untyped-def]
     """In unsigned integers: LLVM assumes that signed ones never overflow, and would drop the mask."""
     return lambda left, factor, right: np.int64(np.uint64(left) * np.uint64(factor) + np.uint64(right)) & _MASK
