@@ -1,6 +1,7 @@
 """Learns a chain CRF by AdaGrad with feature dropout, on the decoder's pruned lattice.
 
-crfsuite weighs every pair of labels at every step, and has no dropout. docs/models.md compares the two.
+crfsuite weighs every pair of labels at every step, and has no dropout. Its quick learners also leave the wrong
+labels close together, so that the decoder can prune little. docs/models.md compares the two.
 """
 
 from collections.abc import Sequence

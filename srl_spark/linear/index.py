@@ -94,7 +94,7 @@ def _find_all(index: Index, keys: np.ndarray, slots: np.ndarray) -> None:
 
 
 def build_index(keys: np.ndarray) -> Index:
-    """`keys` are distinct int64."""
+    """`keys` are distinct int64 hashes, such as symbols: small integers would share a bucket."""
     index = Index(
         np.zeros(len(keys) // _KEYS_PER_BUCKET + 1, np.uint16), np.zeros(int(len(keys) / _LOAD) + 8, np.uint32)
     )
@@ -103,7 +103,7 @@ def build_index(keys: np.ndarray) -> Index:
     sizes = np.bincount(buckets)[buckets]
     order = np.lexsort((buckets, -sizes))  # full buckets are hard to place, so they go first
     if not _place(index, keys[order], buckets[order], sizes[order]):
-        raise ValueError("the keys of an index must be distinct")
+        raise ValueError("the keys of an index must be distinct hashes")
     return index
 
 

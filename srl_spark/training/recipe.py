@@ -27,7 +27,7 @@ from srl_spark.training.fitting import DEV, Part, Runner
 from srl_spark.training.ggm import train_ggm
 from srl_spark.training.ggm_trees import with_gold_trees
 from srl_spark.training.predicates import Gold, gold_frames, train_predicates
-from srl_spark.training.senses import refuse_lesk, with_lesk_senses
+from srl_spark.training.senses import with_lesk_senses
 from srl_spark.training.syntax import TrainingPredictor
 
 logger = logging.getLogger(__name__)
@@ -62,7 +62,7 @@ class Upstream:
 
 
 def train(config: Config, run: Runner) -> Bundle:
-    refuse_lesk(config)
+    _refuse_experimental(config)
     return train_roles(config, train_upstream(config, run), run)
 
 
@@ -109,16 +109,21 @@ def as_configured(config: Config, analysis: Analysis, sentences: list[Sentence])
     return with_lesk_senses(analysis) if config.crf and config.crf.senses == "lesk" else analysis
 
 
+def _refuse_experimental(config: Config) -> None:
+    """A labeler has neither treebank trees nor WordNet, so no model is written that would need them."""
+    if (config.ggm and config.ggm.trees == "gold") or (config.crf and config.crf.senses == "lesk"):
+        raise SrlError('A model cannot label with trees = "gold" or senses = "lesk". Use jobs/experiments.py.')
+
+
 def train_roles(config: Config, upstream: Upstream, run: Runner) -> Bundle:
-    refuse_lesk(config)
+    _refuse_experimental(config)
     corpus, gold, predicates = upstream.corpus, upstream.gold, upstream.predicates
     bare, in_dev = upstream.parts["inventory"]["bare"], gold.folds == DEV
     if not in_dev.any():
         raise SrlError("The dev corpora hold no frames. Give `dev` a role-labelled corpus.")
     parts = upstream.parts | fit_role_model(config, upstream, run)
-    analysis = as_configured(config, upstream.analysis, corpus.sentences)
     model, dev_predicates = open_role_model(parts), predicates.where(in_dev)
-    arguments = find_arguments(model, bare, analysis, dev_predicates)
+    arguments = find_arguments(model, bare, upstream.analysis, dev_predicates)
     parts["calibration"], f1 = calibrate(
         model.roles, arguments, dev_predicates, gold.last(int(in_dev.sum())), corpus.dev
     )

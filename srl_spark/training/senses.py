@@ -5,21 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from srl_spark.errors import SrlError
 from srl_spark.lang.en.grammar import ENTITY_NOUNS
 from srl_spark.linear.symbols import symbol
 from srl_spark.syntax.analysis import Analysis
 from srl_spark.text.batch import CATEGORIES, CATEGORY, Column, Kind
-from srl_spark.training.config import Config
 from srl_spark.training.english import categories
 
 _STAND_INS = (*ENTITY_NOUNS.values(), "group")
-
-
-def refuse_lesk(config: Config) -> None:
-    """A model that needs Lesk is never written, so none can label with first senses unnoticed."""
-    if config.crf and config.crf.senses == "lesk":
-        raise SrlError('A model cannot label with senses = "lesk". Set "first", or run it with jobs/experiments.py.')
 
 
 def with_lesk_senses(analysis: Analysis) -> Analysis:

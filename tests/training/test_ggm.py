@@ -9,10 +9,12 @@ import srl_spark
 from srl_spark.corpora.registry import read_source
 from srl_spark.evaluation.report import evaluate
 from srl_spark.evaluation.scorer import score_frames
+from srl_spark.roles import open_role_model
+from srl_spark.training.calibration import arguments_to_frames
 from srl_spark.training.config import Config, read_config
 from srl_spark.training.fitting import run_here
-from srl_spark.training.ggm_trees import label_on_gold_trees
-from srl_spark.training.recipe import train_roles, train_upstream
+from srl_spark.training.recipe import as_configured, fit_role_model, train_roles, train_upstream
+from srl_spark.training.unseen import analyse_unseen
 
 WORDS = {
     "zh": ("PN NT VV VV NN", "我 你 他 她", "昨天 今天", "会", "喜欢 学习 需要", "音乐 历史 汉语"),
@@ -70,9 +72,18 @@ def test_each_model_learns_the_toy_treebank_from_raw_text_up(trained, settings, 
 
 
 def test_gold_trees(trained):
-    gold = read_source(trained[0].dev[0])
-    frames = label_on_gold_trees(retrained(trained, **PAPER, trees="gold"), gold)
-    assert score_frames(gold, frames).overall.f1 == 100
+    config, upstream = trained
+    config = config.model_copy(update={"ggm": config.ggm.model_copy(update=PAPER | {"trees": "gold"})})
+    parts = upstream.parts | fit_role_model(config, upstream, run_here)
+    sentences, analysis, gold, predicates = analyse_unseen(config.language, parts, upstream.corpus.dev)
+    model = open_role_model(parts)
+    arguments = model.label(as_configured(config, analysis, sentences), predicates)
+    assert score_frames(sentences, arguments_to_frames(model.roles, arguments, gold, sentences)).overall.f1 == 100
+
+
+def test_no_model_is_written_that_would_need_gold_trees(trained):
+    with pytest.raises(srl_spark.SrlError, match="experiments"):
+        retrained(trained, trees="gold")
 
 
 def test_the_base_features_know_neither_the_predicate_nor_word_classes(trained):
