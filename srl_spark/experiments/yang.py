@@ -45,10 +45,13 @@ class Yang(Settings):
         design = results.experiment.design
         rows: list[Sequence[Cell]] = []
         for condition, corpus in product(design.conditions, design.corpora[1:]):
-            local, ggm = (results.outcomes[condition, model, corpus] for model in _MODELS)
-            cut = resample(np.column_stack((ggm.errors, local.errors)), lambda ours, base: percent(base - ours, base))
+            local = results.outcomes[condition, "Local", corpus]
             rows.append([f"{corpus}, {condition}", "Local", *local.scores.outcomes.values(), None])
-            rows.append([None, "GGM", *ggm.scores.outcomes.values(), interval(*cut)])
+            for name, variant in (("GGM", "GGM"), ("GGM+", "+Pred")):
+                ggm = results.outcomes[condition, variant, corpus]
+                errors = np.column_stack((ggm.errors, local.errors))
+                cut = resample(errors, lambda ours, base: percent(base - ours, base))
+                rows.append([None, name, *ggm.scores.outcomes.values(), interval(*cut)])
         rows.append([_PAPER, "Local", *self.outcomes["Local"], None])
         rows.append([None, "GGM", *self.outcomes["GGM"], f"{self.error_reduction:+.1f}"])
         header = ["Corpus", "Model", "False", "Right", "Error", "Miss", "Errors cut, % (95% interval)"]
