@@ -17,10 +17,12 @@ from itertools import groupby
 from pathlib import Path
 
 import pyarrow as pa
+from nightly_support import submit, write_corpus
 
 import srl_spark
 from srl_spark.corpora.registry import read_source
 from srl_spark.corpora.source import Source
+from srl_spark.spark.session import spark_session
 from srl_spark.syntax.analysis import TrainedPredictor
 
 PEERS = {"en": "en_core_web_sm", "zh": "zh_core_web_md"}
@@ -149,6 +151,33 @@ def ways_in(sample):
     print(f"{sample.language}  srl-spark label, one sentence: {warm:.2f} s, or {cold:.1f} s with no compile cache")
 
 
+def on_spark(sample):
+    """On the same one core, which the JVM and the Python worker share."""
+    shapes = {"short rows": sample.sentences * 80, "long documents": ["\n\n".join(sample.documents)] * 80}
+    shapes["one sentence"] = sample.sentences[:1]
+
+    def report(way, name, elapsed):
+        if name == "one sentence":
+            print(f"{sample.language}  {way}, one sentence: {elapsed:.1f} s")
+        else:
+            sample.report(f"{way}, {name}", elapsed, 80)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        corpora = {name: write_corpus(Path(scratch, name), rows, 1) for name, rows in shapes.items()}
+        for name, corpus in corpora.items():
+            start = time.perf_counter()
+            submit(corpus, Path(scratch, f"{name} out"), spark=("--master", "local[1]")).finish()
+            report("the job, with start-up", name, time.perf_counter() - start)
+        with spark_session("speed") as spark:
+
+            def annotate(corpus):
+                srl_spark.annotate(spark.read.parquet(str(corpus))).write.mode("overwrite").format("noop").save()
+
+            annotate(corpora["one sentence"])
+            for name, corpus in corpora.items():
+                report("annotate(df), Spark running", name, seconds(lambda corpus=corpus: annotate(corpus), 1))
+
+
 def hostile_input():
     labeler = srl_spark.load("en")
     labeler.label("Warm up.")
@@ -174,6 +203,7 @@ def main():
             ways_in(sample)
             if sample.language == "en":
                 hostile_input()
+                on_spark(sample)
                 if importlib.util.find_spec("transformers"):
                     against_bert(sample, rate)
 
