@@ -18,7 +18,7 @@ help: ## List the targets
 install: .venv/installed ## Make .venv, with everything for running and testing
 
 run: java ## Label the English and Chinese sample on Spark, and show some frames
-	$(BIN)/srl-spark label "Ann sold the car to Bo." "小王昨天买了一本书。"
+	$(BIN)/srl-spark label "Ann sold the car to Bo." "我们上周参观了博物馆。"
 	rm -rf $(SAMPLE)
 	$(BIN)/python scripts/write_sample.py $(SAMPLE)/text
 	$(BIN)/spark-submit jobs/annotate.py --input $(SAMPLE)/text --output $(SAMPLE)/labelled

@@ -25,6 +25,9 @@ def pieces(labeler, text, layer="tokens"):
         "我們 明天 去 台北 。",
         "我们 用 Python 写 了 程序",
         pytest.param("他 用 Python 写 了 程序", marks=pytest.mark.xfail(strict=True, reason="the model joins 他用")),
+        pytest.param(
+            "小王 昨天 来 了", marks=pytest.mark.xfail(strict=True, reason="the model makes a name of 王昨天")
+        ),
         "价格 是 3.5 元",
         "人口 有 1,200 人",
         "访问 https://example.org/a?b=1 即可",
