@@ -131,6 +131,9 @@ class Reader:
     def _schema(self, files: list[InputFile]) -> StructType:
         if self._format == "text":
             return StructType([StructField(self._settings.text_column, StringType())])
+        if self._format == "csv" and any(re.search(r"[*?\[\]{}\\]", file.path) for file in files):
+            # For the header, Spark's multi-line reader takes the path for a glob, and would read another file's.
+            return self._load(files, None, multiline="false").schema
         if self._format != "parquet":
             return self._load(files, None).schema
         schema, unreadable = self._footers.schema(files[0].path)

@@ -112,6 +112,13 @@ def test_nested_dotted_and_tokenised_text_columns(corpus, name, columns):
     assert [frame["predicate"]["start"] for frame in table["srl"][0]["frames"].as_py()] == [4]
 
 
+def test_a_csv_whose_name_looks_like_a_glob_has_its_own_header(corpus):
+    corpus.path("a[1].csv").write_bytes('\ufeffid,text\r\n1,"Ann\nleft."\r\n'.encode())
+    corpus.path("a1.csv").write_bytes(b"text,id\nBo left.,2\n")
+    assert not corpus.run(input_format="csv").files_left
+    assert corpus.rows("id", "text") == [("1", "Ann\nleft."), ("2", "Bo left.")]
+
+
 def test_csv_is_read_right_or_named(corpus):
     good = {
         "excel.csv": '\ufeffid,text\r\n1,"She said ""no"",\nthen left."\r\n2,C:\\new \r\n'.encode(),
