@@ -32,7 +32,6 @@ class Sentence:
     document: str = ""
     text: str | None = None
     """The raw text, in which the words stand in order."""
-    starts_paragraph: bool = False
     tags: list[str] | None = None
     lemmas: list[str] | None = None
     heads: list[int] | None = None

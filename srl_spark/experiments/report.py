@@ -12,8 +12,8 @@ from srl_spark.experiments.config import Experiment, read_experiment
 from srl_spark.experiments.tables import Table, fill_page
 from srl_spark.experiments.trials import run_experiment
 from srl_spark.experiments.yang import Yang
+from srl_spark.runner import Runner
 from srl_spark.settings import read_toml
-from srl_spark.training.fitting import Runner
 
 FOLDER = Path(__file__).parents[2] / "conf" / "experiments"
 CHART = "gains.png"

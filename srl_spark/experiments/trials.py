@@ -16,11 +16,12 @@ from srl_spark.evaluation.scorer import Scores, match_frames
 from srl_spark.experiments.config import Experiment, Trial
 from srl_spark.pipeline import find_arguments
 from srl_spark.roles import open_role_model
+from srl_spark.runner import Runner, run_here
 from srl_spark.training.cache import cached, is_cached
 from srl_spark.training.calibration import arguments_to_frames
 from srl_spark.training.config import Config
 from srl_spark.training.corpus import read_sources
-from srl_spark.training.fitting import DEV, Part, Runner, run_here
+from srl_spark.training.fitting import DEV, Part
 from srl_spark.training.recipe import Upstream, as_configured, fit_role_model, train_upstream
 from srl_spark.training.unseen import Unseen, analyse_unseen
 

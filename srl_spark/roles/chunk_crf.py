@@ -16,7 +16,7 @@ from srl_spark.text.batch import COLUMNS
 
 FIXED_LABELS = ("O", "V")
 """`V` is for the predicate and its particle, and for nothing else."""
-OUTSIDE, VERB = range(2)
+VERB = FIXED_LABELS.index("V")
 SECOND_PASS_FIELDS = (*UNIT_FIELDS, "label")
 
 

@@ -3,19 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
 from pyspark import SparkContext, cloudpickle
 
 from srl_spark.errors import SrlError
+from srl_spark.runner import Result, Runner
 from srl_spark.spark.progress import progress
 from srl_spark.spark.session import spark_session
-
-Result = TypeVar("Result")
-
-
-class Runner(Protocol):
-    def __call__(self, description: str, tasks: Sequence[Callable[[], Result]]) -> list[Result]: ...
 
 
 @contextmanager

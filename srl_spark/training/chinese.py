@@ -27,6 +27,7 @@ from srl_spark.lang.zh.tokenizer import (
 )
 from srl_spark.lang.zh.words import build_dictionary, read_entries
 from srl_spark.linear.symbols import symbol
+from srl_spark.runner import Runner
 from srl_spark.syntax.lemmatizer import build_lemmatizer
 from srl_spark.text.characters import TABLE_SIZE, Alphabet, build_alphabet, read_text
 from srl_spark.text.lexicon import build_lexicon
@@ -36,7 +37,7 @@ from srl_spark.training.chinese_words import PART, Groups, Splitter, group_words
 from srl_spark.training.clusters import cluster_points
 from srl_spark.training.config import Config
 from srl_spark.training.corpus import Corpus, make_corpus, read_sources
-from srl_spark.training.fitting import Part, Problem, Runner, fit
+from srl_spark.training.fitting import Part, Problem, fit
 from srl_spark.training.teacher import lessons, load_teacher
 
 _FOR_TEACHER = str.maketrans("「」『』妳牠", "“”‘’你它")

@@ -11,9 +11,10 @@ from srl_spark.roles.arguments import PARTICLE
 from srl_spark.roles.chunk_crf import FIXED_LABELS, SECOND_PASS_FIELDS, with_labels
 from srl_spark.roles.predicates import Predicates
 from srl_spark.roles.units import UNIT_FIELDS, Field, Layout, unit_instances
+from srl_spark.runner import Runner
 from srl_spark.syntax.analysis import Analysis
 from srl_spark.training.config import CrfLearner
-from srl_spark.training.fitting import Part, Problem, Runner, fit, jackknife
+from srl_spark.training.fitting import Part, Problem, fit, jackknife
 from srl_spark.training.predicates import Gold
 
 

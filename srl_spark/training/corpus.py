@@ -17,9 +17,10 @@ from srl_spark.corpora.registry import read_source
 from srl_spark.corpora.sentence import Sentence
 from srl_spark.corpora.source import Source
 from srl_spark.corpora.unlabelled import read_nltk_text, read_squad_text
+from srl_spark.runner import Runner
 from srl_spark.text.tokens import MAX_SENTENCE
 from srl_spark.training.config import Config, TextSource
-from srl_spark.training.fitting import DEV, Runner
+from srl_spark.training.fitting import DEV
 from srl_spark.training.teacher import lessons
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from srl_spark.corpora.sentence import Sentence
 from srl_spark.errors import SrlError
 from srl_spark.linear.symbols import combine, symbol
+from srl_spark.runner import Runner
 from srl_spark.syntax.lemmatizer import build_lemmatizer
 from srl_spark.text.batch import CATEGORIES, SIMILAR_WORDS, Kind
 from srl_spark.text.characters import build_alphabet
@@ -17,7 +18,7 @@ from srl_spark.training.cache import cached, digest
 from srl_spark.training.clusters import build_clusters
 from srl_spark.training.config import Config
 from srl_spark.training.corpus import Corpus
-from srl_spark.training.fitting import Part, Runner
+from srl_spark.training.fitting import Part
 
 PREFERENCES = (
     "act:2 animal artifact attribute:1 body_part cognition communication:1 event:3 feeling food:1,2 group location "

@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Protocol, TypeVar
 
 import numpy as np
 
@@ -17,24 +16,15 @@ from srl_spark.linear.learner import Learner, number_features
 from srl_spark.linear.learning import learn_model
 from srl_spark.linear.model import LinearModel
 from srl_spark.linear.templates import Instances, compile_templates, training_keys
+from srl_spark.runner import Runner, run_here
 from srl_spark.text.batch import COLUMNS, Column
 from srl_spark.training.cache import cached, digest, is_cached
 from srl_spark.training.perceptron import ParserLearner, fit_parser
 
-Result = TypeVar("Result")
 Part = dict[str, np.ndarray]
 
 DEV = -1
 """The fold of what is never trained on, and is predicted by the final model."""
-
-
-class Runner(Protocol):
-    def __call__(self, description: str, tasks: Sequence[Callable[[], Result]]) -> list[Result]: ...
-
-
-def run_here(description: str, tasks: Sequence[Callable[[], Result]]) -> list[Result]:
-    """The runner for work that is itself a task."""
-    return [task() for task in tasks]
 
 
 @dataclass

@@ -14,13 +14,14 @@ from srl_spark.roles.ggm import Inference, tree_of
 from srl_spark.roles.ggm_features import CANDIDATE_FIELDS, Field, WordTable, add_classes, candidate_instances
 from srl_spark.roles.ggm_pruning import MAX_CANDIDATES, SHAPES, Candidate, Candidates, Pruning, prune
 from srl_spark.roles.predicates import YES_NO
+from srl_spark.runner import Runner
 from srl_spark.syntax.analysis import Analysis
 from srl_spark.syntax.tree import Tree
 from srl_spark.text.batch import Column
 from srl_spark.training.chinese_rules import silver_frames
 from srl_spark.training.config import GgmLearner
 from srl_spark.training.corpus import Corpus
-from srl_spark.training.fitting import DEV, Part, Problem, Runner, fit
+from srl_spark.training.fitting import DEV, Part, Problem, fit
 from srl_spark.training.ggm_tables import Use, coalition_table, verb_class_table, word_class_table
 from srl_spark.training.predicates import Gold
 

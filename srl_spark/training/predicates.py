@@ -25,11 +25,12 @@ from srl_spark.roles.predicates import (
     roleset_instances,
     undecided,
 )
+from srl_spark.runner import Runner
 from srl_spark.syntax.analysis import Analysis
 from srl_spark.text.batch import Column, Kind
 from srl_spark.training.config import Config
 from srl_spark.training.corpus import Corpus
-from srl_spark.training.fitting import DEV, Part, Problem, Runner, fit, jackknife
+from srl_spark.training.fitting import DEV, Part, Problem, fit, jackknife
 
 _ALIAS_KINDS = {"v": Kind.VERB, "n": Kind.NOUN, "j": Kind.ADJECTIVE}
 _BARE_COUNT, _BARE_SHARE = 30, 0.05

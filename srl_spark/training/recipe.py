@@ -13,6 +13,7 @@ from srl_spark.lang import open_language
 from srl_spark.pipeline import find_arguments
 from srl_spark.roles import open_role_model
 from srl_spark.roles.predicates import Predicates
+from srl_spark.runner import Runner
 from srl_spark.syntax.analysis import Analyser, Analysis
 from srl_spark.text.batch import Column, make_batch
 from srl_spark.text.characters import Alphabet
@@ -23,7 +24,7 @@ from srl_spark.training.chunk_crf import train_chunk_crf
 from srl_spark.training.config import Config
 from srl_spark.training.corpus import Corpus, read_corpus
 from srl_spark.training.english import EnglishResources
-from srl_spark.training.fitting import DEV, Part, Runner
+from srl_spark.training.fitting import DEV, Part
 from srl_spark.training.ggm import train_ggm
 from srl_spark.training.ggm_trees import with_gold_trees
 from srl_spark.training.predicates import Gold, gold_frames, train_predicates

@@ -10,13 +10,14 @@ from srl_spark.corpora.sentence import Sentence, spans_to_iob
 from srl_spark.errors import SrlError
 from srl_spark.linear.model import LinearModel
 from srl_spark.linear.templates import Instances
+from srl_spark.runner import Runner
 from srl_spark.syntax.analysis import STAGE_FIELDS, Labels, outside
 from srl_spark.syntax.dependencies import make_projective
 from srl_spark.syntax.parser import ACTIONS, PARSER_FIELDS, parse
 from srl_spark.text.batch import Batch
 from srl_spark.training.config import Config
 from srl_spark.training.corpus import Corpus
-from srl_spark.training.fitting import DEV, Part, Problem, Runner, jackknife, number_labels
+from srl_spark.training.fitting import DEV, Part, Problem, jackknife, number_labels
 
 logger = logging.getLogger(__name__)
 

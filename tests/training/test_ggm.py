@@ -10,9 +10,9 @@ from srl_spark.corpora.registry import read_source
 from srl_spark.evaluation.report import evaluate
 from srl_spark.evaluation.scorer import score_frames
 from srl_spark.roles import open_role_model
+from srl_spark.runner import run_here
 from srl_spark.training.calibration import arguments_to_frames
 from srl_spark.training.config import Config, read_config
-from srl_spark.training.fitting import run_here
 from srl_spark.training.recipe import as_configured, fit_role_model, train_roles, train_upstream
 from srl_spark.training.unseen import analyse_unseen
 
