@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pyarrow as pa
@@ -105,9 +106,13 @@ def test_a_terminal_gets_a_bar_with_rate_and_time_left(monkeypatch):
         patch.setattr(sys, "stderr", stream)
         with progress("Labelling") as report:
             report(0.5, "10 words/s")
-        shown = os.read(screen, 65536).decode()
+    # A terminal hands its output over in pieces, and on Linux marks the end with an error.
+    shown = b""
+    with suppress(OSError):
+        while piece := os.read(screen, 4096):
+            shown += piece
     os.close(screen)
-    assert re.search(r"━.*50%.*10 words/s, 0:00:\d\d left", shown)
+    assert re.search(r"━.*50%.*10 words/s, 0:00:\d\d left", shown.decode())
 
 
 @pytest.mark.parametrize(
