@@ -5,22 +5,19 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cached_property, reduce
 
-import pyarrow as pa
 from pyspark import Broadcast
-from pyspark.sql import DataFrame, SparkSession
-from pyspark.sql import functions as F
+from pyspark.sql import SparkSession
 from pyspark.sql.types import StructType
 
 from srl_spark.job_settings import JobSettings
 from srl_spark.labeler import Kit
-from srl_spark.spark.columns import column, merge_schemas
 from srl_spark.spark.labelling import AddCounts, Counts, with_labels
 from srl_spark.spark.output import Output
 from srl_spark.spark.plan import Step
 from srl_spark.spark.progress import every
 from srl_spark.spark.reading import SOURCE, Group, Reader
-from srl_spark.spark.records import Labelled, Manifest, Recipe, Totals, new_id
-from srl_spark.spark.storage import JVM_ERRORS, literal_reader
+from srl_spark.spark.records import Labelled, Manifest, Recipe, Totals, known_columns, new_id
+from srl_spark.spark.storage import JVM_ERRORS
 
 # Of compressed input: about three million words, or a quarter of a minute of labelling.
 TASK_BYTES = 8_000_000
@@ -34,8 +31,7 @@ class Builder:
         self, spark: SparkSession, settings: JobSettings, kit: Kit, output: Output, batches: list[Manifest]
     ) -> None:
         self.recipe = Recipe(models=kit.model_ids, settings=kit.fingerprint | settings.reading())
-        schemas = (StructType.fromJson(batch.columns) for batch in batches)
-        self.reader = Reader(spark, settings, reduce(lambda a, b: merge_schemas(a, b)[0], schemas, StructType()))
+        self.reader = Reader(spark, settings, known_columns(batches))
         self._spark = spark
         self._settings = settings
         self._kit = kit
@@ -83,7 +79,7 @@ class Builder:
             text = self.reader.text_path(rows.schema)
             pieces.append(with_labels(rows, text, keep, self._settings.output_column, self._shared_kit, counts))
         if old and (carried or not groups):
-            pieces.append(self._rows_of(old, list(carried)))
+            pieces.append(self._output.rows_of(old, list(carried)))
         df = reduce(lambda a, b: a.unionByName(b, allowMissingColumns=True), pieces)
 
         batch = new_id()
@@ -99,8 +95,3 @@ class Builder:
             parts=self._output.parts(self._output.staged(batch)),
         )
         return manifest, counts.value
-
-    def _rows_of(self, batch: Manifest, sources: list[str]) -> DataFrame:
-        rows = literal_reader(self._spark).parquet(self._output.live(batch.id))
-        wanted = self._spark.createDataFrame(pa.table({SOURCE: pa.array(sources, pa.string())}))
-        return rows.join(F.broadcast(wanted), SOURCE, "semi").select(*map(column, rows.columns))

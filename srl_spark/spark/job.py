@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from py4j.protocol import Py4JError
 from pyspark.sql import SparkSession
@@ -13,6 +14,7 @@ from srl_spark.errors import SrlError
 from srl_spark.job_settings import JobSettings
 from srl_spark.labeler import Kit
 from srl_spark.spark.building import Builder
+from srl_spark.spark.copies import copied_sources
 from srl_spark.spark.labelling import Counts
 from srl_spark.spark.listing import list_inputs, same_source
 from srl_spark.spark.output import Output
@@ -101,7 +103,8 @@ class _Run:
 
     def _plan(self, batches: list[Manifest]) -> tuple[Builder, Plan]:
         builder = Builder(self._spark, self._settings, self._kit, self._output, batches)
-        plan = make_plan(self._files, batches, self._output.state(), builder.recipe, self._settings)
+        find_copied = partial(copied_sources, self._spark, self._settings, self._output, batches)
+        plan = make_plan(self._files, batches, self._output.state(), builder.recipe, self._settings, find_copied)
         for step in plan.steps:
             self._refuse_impostors(step)
         return builder, plan

@@ -11,14 +11,17 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import TypeVar
 
+import pyarrow as pa
 from pydantic import BaseModel
-from pyspark.sql import SparkSession
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
 
 from srl_spark.errors import SrlError
+from srl_spark.spark.columns import column
 from srl_spark.spark.lease import hold_lease
-from srl_spark.spark.reading import BATCH
+from srl_spark.spark.reading import BATCH, SOURCE
 from srl_spark.spark.records import FORMAT_VERSION, Intent, Manifest, State, Summary, new_id
-from srl_spark.spark.storage import Entry, Storage
+from srl_spark.spark.storage import Entry, Storage, literal_reader
 
 MANIFEST = "_manifest.json"
 _BATCH_FOLDER = re.compile(rf"{BATCH}=\d{{8}}T\d{{9}}Z-[0-9a-f]{{6}}")
@@ -30,7 +33,7 @@ Record = TypeVar("Record", bound=BaseModel)
 class Output:
     def __init__(self, spark: SparkSession, path: str) -> None:
         """Refuse a folder that is not this job's. Nothing is written yet."""
-        self._storage = Storage(spark, path)
+        self._spark, self._storage = spark, Storage(spark, path)
         self.path = self._storage.qualify(path)
         self._staging = f"{self.path}/_staging"
         entries = [entry for entry in self._storage.children(self.path) if not entry.name.startswith(".")]
@@ -51,6 +54,11 @@ class Output:
 
     def parts(self, folder: str) -> dict[str, int]:
         return {entry.name: entry.size for entry in self._storage.children(folder) if entry.name[0] not in "._"}
+
+    def rows_of(self, batch: Manifest, sources: list[str]) -> DataFrame:
+        rows = literal_reader(self._spark).parquet(self.live(batch.id))
+        wanted = self._spark.createDataFrame(pa.table({SOURCE: pa.array(sources, pa.string())}))
+        return rows.join(F.broadcast(wanted), SOURCE, "semi").select(*map(column, rows.columns))
 
     def state(self) -> State:
         files = self._state_files()

@@ -1,7 +1,8 @@
 """What a run has to do: the difference between the input's files and the output's manifests."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from posixpath import dirname
@@ -10,6 +11,9 @@ from srl_spark.errors import SrlError
 from srl_spark.job_settings import JobSettings
 from srl_spark.spark.listing import InputFile
 from srl_spark.spark.records import Labelled, Manifest, Recipe, State
+
+FindCopied = Callable[[set[str], list[InputFile]], set[str]]
+"""Those of some vanished files whose rows are all in the given input files."""
 
 
 @dataclass
@@ -30,7 +34,12 @@ class Plan:
 
 
 def make_plan(
-    files: dict[str, InputFile], batches: list[Manifest], state: State, recipe: Recipe, settings: JobSettings
+    files: dict[str, InputFile],
+    batches: list[Manifest],
+    state: State,
+    recipe: Recipe,
+    settings: JobSettings,
+    find_copied: FindCopied,
 ) -> Plan:
     if batches:
         _refuse_changed_settings(state, recipe, settings.relabel)
@@ -43,6 +52,10 @@ def make_plan(
     undecided = {source: recorded[source] for source in gone - kept - dropped}
     overwritten = _overwritten_folders(files, recorded)
     suspects = _maybe_rewritten(undecided, new) | {source for source in undecided if dirname(source) in overwritten}
+    unsure = {source: entry for source, entry in undecided.items() if source not in suspects}
+    if settings.on_missing != "keep" and (heirs := _possible_heirs(unsure, files, recorded, set(state.compared))):
+        folders_with_heirs = {dirname(file.source) for file in heirs}
+        suspects |= find_copied({source for source in unsure if dirname(source) in folders_with_heirs}, heirs)
     if suspects and settings.on_missing == "stop":
         folders = sorted({str(PurePosixPath(source).parent) for source in suspects})
         raise SrlError(
@@ -64,8 +77,11 @@ def make_plan(
         drop = sorted(dropped.intersection(batch.inputs))
         if again or drop:
             steps.append(Step(again, batch, drop))
+    steps.sort(key=lambda step: not step.drop)
     steps += map(Step, _bounded(new, settings))
-    decided = State(settings=recipe.settings, kept=sorted(kept), dropped=sorted(dropped))
+    decided = State(
+        settings=recipe.settings, kept=sorted(kept), dropped=sorted(dropped), compared=sorted(unsure.keys() - suspects)
+    )
     return Plan(steps, sorted(gone - dropped), decided)
 
 
@@ -111,6 +127,22 @@ def _maybe_rewritten(gone: dict[str, Labelled], new: list[InputFile]) -> set[str
         or not beside.isdisjoint(path.parents)
         or (path.name, entry.size, entry.modified) in twins
     }
+
+
+def _possible_heirs(
+    gone: dict[str, Labelled], files: dict[str, InputFile], recorded: dict[str, Labelled], compared: set[str]
+) -> list[InputFile]:
+    """The known files beside a vanished one that have changed, or that are younger and not yet compared with it."""
+    oldest: dict[str, float] = defaultdict(lambda: math.inf)
+    for source, entry in gone.items():
+        oldest[dirname(source)] = min(oldest[dirname(source)], math.inf if source in compared else entry.modified)
+    return [
+        file
+        for source, file in files.items()
+        if dirname(source) in oldest
+        and source in recorded
+        and (file.modified > oldest[dirname(source)] or has_changed(file, recorded[source]))
+    ]
 
 
 def _bounded(files: Iterable[InputFile], settings: JobSettings) -> Iterator[list[InputFile]]:

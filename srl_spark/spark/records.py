@@ -2,10 +2,13 @@
 
 import secrets
 from datetime import UTC, datetime
+from functools import reduce
 from typing import Any
 
 from pydantic import BaseModel
+from pyspark.sql.types import StructType
 
+from srl_spark.spark.columns import merge_schemas
 from srl_spark.spark.labelling import Counts
 
 FORMAT_VERSION = 1
@@ -64,6 +67,11 @@ class Manifest(BaseModel):
     """The size of each Parquet file."""
 
 
+def known_columns(batches: list[Manifest]) -> StructType:
+    schemas = (StructType.fromJson(batch.columns) for batch in batches)
+    return reduce(lambda a, b: merge_schemas(a, b)[0], schemas, StructType())
+
+
 class Intent(BaseModel):
     """`_staging/ID.intent`: the batch is whole, and is to be moved in."""
 
@@ -80,6 +88,8 @@ class State(BaseModel):
     """Vanished files whose rows `--on-missing keep` has kept for good."""
     dropped: list[str] = []
     """Those whose rows `--on-missing drop` is removing. After an interruption nothing else may show it."""
+    compared: list[str] = []
+    """Those whose rows were not found in the files beside them."""
 
 
 class Summary(BaseModel):

@@ -84,6 +84,29 @@ def test_a_folder_that_lost_and_gained_files_needs_a_decision(corpus):
         corpus.run()
 
 
+@pytest.mark.parametrize("labelled_first", [True, False])
+def test_rows_that_were_merged_into_a_known_file_are_not_stored_twice(corpus, spark, labelled_first):
+    def add(name, ids):
+        return corpus.add(name, ids, tags=pa.array([[("k", n)] for n in ids], pa.map_(pa.string(), pa.int64())))
+
+    for name, ids in ("merged", [1, 2]), ("deleted", [3, 7]), ("same", [4]), ("heir", [5]):
+        os.utime(add(f"dt=1/{name}.parquet", ids), (1, 1))
+    corpus.run(batch_files=2)
+    add("dt=1/heir.parquet", [5, 1, 2, 7])
+    if labelled_first:
+        corpus.run()
+    corpus.path("dt=1/merged.parquet").unlink()
+    corpus.path("dt=1/deleted.parquet").unlink()
+    with pytest.raises(SrlError, match=r"lost dt=1/merged.parquet and .*--on-missing"):
+        corpus.run()
+    assert corpus.run(on_missing="drop").files_dropped == ["dt=1/merged.parquet"]
+    assert corpus.ids() == [1, 2, 3, 4, 5, 7, 7]
+
+    spark.sparkContext.setJobGroup(group := f"compared {labelled_first}", "no second comparison")
+    assert corpus.run().files_missing == ["dt=1/deleted.parquet"]
+    assert spark.sparkContext.statusTracker().getJobIdsForGroup(group) == []
+
+
 def test_a_new_model_goes_on_and_new_settings_need_relabel(corpus):
     corpus.add("a/gone.parquet", [1])
     corpus.add("a/stays.parquet", [2])
@@ -178,9 +201,11 @@ def test_output_is_the_same_for_any_batching(corpus, kit):
 def test_a_folder_overwritten_with_the_same_names_needs_a_decision(corpus, monkeypatch):
     corpus.add("part-0.parquet", [1])
     corpus.add("part-1.parquet", [2])
-    corpus.run(batch_files=1)
+    corpus.add("part-2.parquet", [3])
+    corpus.run(batch_files=2)
     corpus.path("part-1.parquet").unlink()
-    corpus.add("part-0.parquet", [1, 2])
+    corpus.path("part-2.parquet").unlink()
+    corpus.add("part-0.parquet", [1, 2, 30])
     with pytest.raises(SrlError, match=r"lost part-1.parquet.*--on-missing"):
         corpus.run()
 
@@ -193,8 +218,8 @@ def test_a_folder_overwritten_with_the_same_names_needs_a_decision(corpus, monke
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Output, "commit", commit_and_die)
         corpus.run(on_missing="drop")
-    assert corpus.run().files_dropped == ["part-1.parquet"]
-    assert corpus.ids() == [1, 2]
+    assert corpus.run().files_dropped == ["part-2.parquet"]
+    assert corpus.ids() == [1, 2, 30]
 
 
 def test_a_corpus_may_move_off_a_store_that_is_no_more(corpus):
