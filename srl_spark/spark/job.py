@@ -38,8 +38,12 @@ _REQUIRED = {
     "spark.sql.parquet.reader.respectUnknownTypeAnnotation.enabled": "true",
     "spark.sql.timeType.enabled": "true",
 }
-# Only speed and memory depend on these, and each yields to --conf.
+# Only speed, size and memory depend on these, and each yields to --conf.
 _TUNED = {
+    # Dictionary look-ups would be half of the JVM's work, and Zstandard finds the same repeats.
+    "parquet.enable.dictionary": "false",
+    "parquet.compression.codec.zstd.level": "1",
+    "spark.sql.parquet.compression.codec": "zstd",
     "parquet.memory.pool.ratio": "0.3",  # of the heap, for all the writers of a many-cored machine together
     "spark.sql.adaptive.enabled": "false",
     "spark.sql.execution.arrow.maxBytesPerBatch": "4m",

@@ -24,6 +24,9 @@ _DEFAULTS = {
     # Labelling is single-threaded, and pyarrow's own allocator holds on to what it frees.
     "spark.executorEnv.OMP_NUM_THREADS": "1",
     "spark.executorEnv.ARROW_DEFAULT_MEMORY_POOL": "system",
+    # Else glibc returns each batch's arrays to the kernel, and the next batch takes page faults to get them back.
+    "spark.executorEnv.MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(64 << 20),
 }
 # A local run has no reason to listen on the network.
 _LOCAL = {"spark.ui.enabled": "false", "spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
