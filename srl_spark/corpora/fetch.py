@@ -14,6 +14,7 @@ from pydantic import Field
 from srl_spark.errors import SrlError
 from srl_spark.settings import Settings
 
+CHECKOUT = Path(__file__).parents[2]
 logger = logging.getLogger(__name__)
 
 
@@ -23,8 +24,10 @@ def data_folder() -> Path:
 
 
 def locate(path: Path) -> Path:
-    """A relative path lies below the data folder; `nltk:corpora/NAME` lies among NLTK's data."""
+    """A relative path lies below the data folder; `nltk:PATH` among NLTK's data; `checkout:PATH` in the project."""
     prefix, _, resource = path.as_posix().partition(":")
+    if prefix == "checkout":
+        return CHECKOUT / resource
     if prefix != "nltk":
         return data_folder() / path.expanduser()
     if found := next((place for folder in _nltk_folders() if (place := folder / resource).exists()), None):

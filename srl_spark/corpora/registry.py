@@ -17,6 +17,7 @@ from srl_spark.corpora.fetch import data_folder, locate
 from srl_spark.corpora.frame_files import read_examples
 from srl_spark.corpora.labelled import read_labelled
 from srl_spark.corpora.pointers import read_pointers
+from srl_spark.corpora.prose import read_prose
 from srl_spark.corpora.sentence import Frame, Sentence, Span, spans_overlap
 from srl_spark.corpora.source import Source
 from srl_spark.corpora.standoff import FOLDER, read_standoff
@@ -29,6 +30,7 @@ logger = logging.getLogger(__name__)
 _SPLITS = {
     "ewt": ("train", "dev", "test"),
     "zh-corpus": ("train", "dev", "test", "second"),
+    "zh-prose": ("train", "dev", "test"),
     "duconv": ("dev", "test"),
     "uner": ("dev", "test"),
 }
@@ -57,6 +59,8 @@ def _read(source: Source, skipped: Counter[str]) -> Iterable[Sentence]:
             return read_examples(locate(source.path or Path("propbank-frames/frames")))
         case "zh-corpus":
             return read_standoff(_split_file(source, FOLDER, "{}.tsv"), data_folder())
+        case "zh-prose":
+            return read_prose(_split_file(source, FOLDER, "prose-{}.tsv"))
         case "duconv":
             return read_duconv(_split_file(source, Path("CSRL_dataset"), "duconv.{}.csrl"), skipped, encoding)
         case "uner":

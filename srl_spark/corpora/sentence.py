@@ -45,6 +45,8 @@ class Sentence:
     """False where a word without a frame may still be a predicate."""
     all_roles: bool = True
     """False where only the core roles are labelled."""
+    finer_words: bool = False
+    """True where the words are cut finer than labelling cuts them, as UD's Chinese ones are."""
 
 
 def is_core(role: str) -> bool:

@@ -13,6 +13,7 @@ Format = Literal[
     "ewt",
     "frame-examples",
     "zh-corpus",
+    "zh-prose",
     "duconv",
     "uner",
     "conllu",
@@ -28,7 +29,7 @@ Format = Literal[
 class ReadSettings(Settings):
     """How to read a corpus, besides its format and path."""
 
-    split: str | None = Field(default=None, description="train, dev or test, for ewt, zh-corpus, duconv and uner.")
+    split: str | None = Field(default=None, description="train, dev or test, for an open corpus that has splits.")
     trees: Path | None = Field(default=None, description="The treebank's folder, for propbank and chinese-propbank.")
     words: Path | None = Field(default=None, description="The words file, for a conll2005 file that holds only props.")
     files: tuple[Annotated[str, Field(pattern=r"^\d+(-\d+)?$")], ...] = Field(

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from srl_spark.corpora.columns import blame, characters_to_frame, read_lines
 from srl_spark.corpora.conllu import read_conllu
-from srl_spark.corpora.sentence import Extent, Sentence, Span, words_to_extents
+from srl_spark.corpora.fetch import CHECKOUT
+from srl_spark.corpora.sentence import Extent, Frame, Sentence, Span, words_to_extents
 from srl_spark.errors import SrlError
 
-FOLDER = Path(__file__).parents[2] / "corpus" / "zh"
+FOLDER = CHECKOUT / "corpus" / "zh"
 _SPAN = re.compile(r"([A-Z\d-]+)=(\d+)-(\d+)")
 
 
@@ -26,14 +27,19 @@ def read_entries(path: Path) -> Iterator[Entry]:
     for place, line in read_lines(path):
         name, *cells = line.split("\t")
         with blame(place):
-            yield Entry(place, name, dict(map(_frame, cells)))
+            yield Entry(place, name, dict(map(parse_frame, cells)))
 
 
-def _frame(cell: str) -> tuple[Extent, list[Span]]:
+def parse_frame(cell: str) -> tuple[Extent, list[Span]]:
     spans = [Span(role, int(start), int(end)) for role, start, end in _SPAN.findall(cell)]
     if len(spans) != len(cell.split()) or not cell.startswith("V="):
         raise ValueError(f"{cell!r} is not a frame such as 'V=2-3 ARG0=0-1'")
     return (spans[0].start, spans[0].end), spans[1:]
+
+
+def frames_over_words(frames: dict[Extent, list[Span]], words: list[str], text: str) -> list[Frame]:
+    extents = words_to_extents(words, text)
+    return [characters_to_frame(extents, predicate, None, spans) for predicate, spans in frames.items()]
 
 
 def read_standoff(path: Path, data: Path) -> Iterator[Sentence]:
@@ -48,6 +54,5 @@ def read_standoff(path: Path, data: Path) -> Iterator[Sentence]:
             raise SrlError(f"{place}: no UD treebank in {data} has the sentence {name}. Run `make data`.")
         words, text = treebanks[name].words, treebanks[name].text
         with blame(place):
-            extents = words_to_extents(words, text or "")
-            joined = [characters_to_frame(extents, predicate, None, spans) for predicate, spans in frames.items()]
-        yield Sentence(words, name, text=text, frames=joined)
+            joined = frames_over_words(frames, words, text or "")
+        yield Sentence(words, name, text=text, frames=joined, finer_words=True)

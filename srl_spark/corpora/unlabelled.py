@@ -5,10 +5,15 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from srl_spark.corpora.columns import read_text
+from srl_spark.corpora.columns import read_lines, read_text
 
 _ENGLISH_BREAK = re.compile(r"""(?<=[a-z]{3}[.?!])(?<!Mrs\.)\s+(?=["A-Z])|(?<=[.?!]")\s+(?=["A-Z])|\n\s*\n""")
 _CHINESE_SENTENCE = re.compile(r"[^。！？\n]+[。！？]+[”」』）]*")
+
+
+def read_line_text(path: Path) -> Iterator[str]:
+    """A sentence a line."""
+    return (line for _, line in read_lines(path))
 
 
 def read_nltk_text(pattern: str) -> Iterator[str]:

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from srl_spark.corpora.fetch import CHECKOUT
 from srl_spark.errors import SrlError
 from srl_spark.experiments.aziz import Aziz
 from srl_spark.experiments.chart import draw_chart
@@ -15,7 +16,7 @@ from srl_spark.experiments.yang import Yang
 from srl_spark.runner import Runner
 from srl_spark.settings import read_toml
 
-FOLDER = Path(__file__).parents[2] / "conf" / "experiments"
+FOLDER = CHECKOUT / "conf" / "experiments"
 CHART = "gains.png"
 
 

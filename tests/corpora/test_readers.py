@@ -135,6 +135,12 @@ def test_duconv_keeps_core_roles_in_the_predicates_own_turn() -> None:
     assert not any(sentence.all_roles or sentence.all_predicates for sentence in sentences)
 
 
+def test_prose_brings_its_own_words_and_tags() -> None:
+    first, second = read("zh-prose", "prose.tsv")
+    assert (first.text, first.tags, first.document) == ("他买了1/2斤", ["PN", "VV", "AS", "CD", "M"], second.document)
+    assert show([first, second]) == ["买/None [ARG0 他] [ARG1 1/2 斤]"]
+
+
 def test_uner() -> None:
     assert read("uner", "names.iob2")[0].entities == [Span("PERSON", 0, 1), Span("LOCATION", 2, 4)]
 
@@ -195,6 +201,7 @@ SOURCES = {
     "wsj_0001.mrg": {"format": "propbank", "path": "prop.txt", "trees": "wsj"},
     "release.gold_conll": {"format": "propbank-release", "path": "release.gold_conll"},
     "wsj.props": {"format": "conll2005", "path": "wsj.props", "words": "wsj.words"},
+    "prose.tsv": {"format": "zh-prose", "path": "prose.tsv"},
     "chat.csrl": {"format": "duconv", "path": "chat.csrl"},
     "corrected.jsonl": {"format": "srl", "path": "corrected.jsonl"},
 }
@@ -215,6 +222,8 @@ SOURCES = {
         ("release.gold_conll", "Ann", "[WORD]", "is a skeleton"),
         ("wsj.props", "A0", "Agent", "line 1: 'Agent' is not a role"),
         ("wsj.props", "-    *       *\n", "", "line 1: 5 lines for a sentence of 6 words"),
+        ("prose.tsv", "了/AS", "了", "line 1: the second cell is not words with tags"),
+        ("prose.tsv", "3-7", "4-7", "line 1: ARG1 at 4-7 is not a run of whole words"),
         ("chat.csrl", "|||1 0", "|||1", "line 1: .* do not line up"),
         ("corrected.jsonl", '"the car"', '"car"', "line 1: the text at 13-20 is 'the car', not 'car'"),
         ("corrected.jsonl", '"role": "ARG0", ', "", r"line 1: srl\.frames\.0\.arguments\.0\.role"),

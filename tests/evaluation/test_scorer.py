@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from srl_spark.corpora.prose import read_prose
 from srl_spark.corpora.sentence import Frame, Sentence, Span
 from srl_spark.corpora.standoff import FOLDER, read_entries
 from srl_spark.evaluation.agreement import agreement
@@ -86,8 +87,14 @@ def test_the_chinese_corpus_is_as_its_readme_says() -> None:
     readme = (FOLDER / "README.md").read_text(encoding="utf-8")
     for measure, value in agreement().items():
         assert f"| {measure} | {value:.1f} |" in readme
-    splits = {path.name: list(read_entries(path)) for path in FOLDER.glob("*.tsv")}
+    splits = {path.name: list(read_entries(path)) for path in FOLDER.glob("*.tsv") if "prose" not in path.name}
     for name, entries in splits.items():
         assert f"| `{name}` | {len(entries):,} | {sum(len(entry.frames) for entry in entries):,} |" in readme
     ids = [entry.id for name, entries in splits.items() if name != "second.tsv" for entry in entries]
     assert len(ids) == len(set(ids))
+    texts = []
+    for path in FOLDER.glob("prose-*.tsv"):
+        prose = list(read_prose(path))
+        assert f"| `{path.name}` | {len(prose):,} | {sum(len(sentence.frames) for sentence in prose):,} |" in readme
+        texts += [sentence.text for sentence in prose]
+    assert len(texts) == len(set(texts)) > 0
