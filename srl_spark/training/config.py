@@ -15,7 +15,7 @@ from srl_spark.training.perceptron import ParserLearner
 class TextSource(Settings):
     """Unlabelled text for the teacher to parse."""
 
-    format: Literal["nltk", "squad"]
+    format: Literal["lines", "nltk", "squad"]
     path: str
     licence: str = ""
     credit: str = ""
@@ -65,6 +65,8 @@ class Config(Settings):
     """A spaCy model. Without one, dependencies come from the corpora, through head rules if need be."""
     keep_tags: bool = True
     """Prefer a corpus's own POS tags to the teacher's."""
+    text_tags_every: int = Field(1, ge=1)
+    """The tagger learns from one in this many sentences of `text`, whose tags would else drown a corpus's own."""
     frame_files: str = ""
     wordnet: bool = True
     """Compile WordNet and Lin's thesaurus into an English model."""

@@ -16,7 +16,7 @@ from srl_spark.corpora.overlap import without_overlap
 from srl_spark.corpora.registry import read_source
 from srl_spark.corpora.sentence import Sentence
 from srl_spark.corpora.source import Source
-from srl_spark.corpora.unlabelled import read_nltk_text, read_squad_text
+from srl_spark.corpora.unlabelled import read_line_text, read_nltk_text, read_squad_text
 from srl_spark.runner import Runner
 from srl_spark.text.tokens import MAX_SENTENCE
 from srl_spark.training.config import Config, TextSource
@@ -106,4 +106,6 @@ def _recased(number: int, sentence: Sentence) -> Sentence:
 
 
 def _read_text(source: TextSource) -> Iterable[str]:
-    return read_nltk_text(source.path) if source.format == "nltk" else read_squad_text(locate(Path(source.path)))
+    if source.format == "nltk":
+        return read_nltk_text(source.path)
+    return (read_line_text if source.format == "lines" else read_squad_text)(locate(Path(source.path)))

@@ -56,6 +56,9 @@ class TrainingPredictor:
     def tag(self, stage: str, instances: Instances) -> Labels:
         layers = list(map(_LAYERS[stage], self._corpus.sentences))
         known = np.array([layer is not None for layer in layers])
+        if stage == "tagger":
+            labelled = np.array([bool(s.all_predicates or s.frames) for s in self._corpus.sentences])
+            known &= labelled | (np.arange(len(known)) % self._config.text_tags_every == 0)
         if (learner := getattr(self._config, stage)) is None or (stage == "entities" and not known.any()):
             return outside(instances)
         folds = np.repeat(np.where(known, self._corpus.folds, DEV), self._lengths)
