@@ -30,6 +30,8 @@ def roles(frame):
         ("The thief was arrested.", "arrest", "arrest.", {"ARG1": "The thief"}),
         ("Kim defenestrated it.", "defenestrate", "", {"ARG0": "Kim", "ARG1": "it"}),
         ("She wants to buy a house.", "buy", "buy.01", {"ARG0": "She", "ARG1": "a house"}),
+        ("Who did Acme acquire?", "acquire", "acquire.01", {"ARG1": "Who", "ARG0": "Acme"}),
+        ("What does the fund own?", "own", "own.01", {"ARG1": "What", "ARG0": "the fund"}),
         ("We met and talked.", "talk", "talk.01", {"ARG0": "We"}),
     ],
 )
