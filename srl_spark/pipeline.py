@@ -76,6 +76,8 @@ class Pipeline:
         frames, token_structs, predicate_tokens = [], [], [np.empty(0, np.int64)]
         for offset, analysis in self.analyse(text, tokens):
             predicates = self._predicates(analysis, None if given is None else given - offset)
+            if tokens.scores is not None:
+                predicates.scores[:] *= tokens.scores[predicates.tokens + offset]
             arguments = find_arguments(self._roles, self._finder.bare, analysis, predicates)
             arguments = self._finisher.finish(arguments, predicates, self._settings.min_score)
             predicate_tokens.append(predicates.tokens + offset)

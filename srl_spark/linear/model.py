@@ -80,10 +80,10 @@ class LinearModel:
             path[rows] = decode(self.scores(run), run.offsets, self.transitions, self.beam)
         return path
 
-    def probabilities(self, instances: Instances) -> np.ndarray:
+    def probabilities(self, instances: Instances, beam: float = np.inf) -> np.ndarray:
         """float32 (instances, labels): marginals, which for sequences of one are a maximum-entropy classifier's."""
         scores = self.scores(instances)
-        decode(scores, instances.offsets, self.transitions, np.inf, marginals=True)
+        decode(scores, instances.offsets, self.transitions, beam, marginals=True)
         return scores[:, : len(self.labels)]
 
 

@@ -88,14 +88,16 @@ class TrainedPredictor:
 class Analyser:
     def __init__(self, parts: Mapping[str, Arrays], language: Language, predictor: Predictor) -> None:
         self._language, self._predictor = language, predictor
-        self._clusters = Lexicon(parts["clusters"], Column.word, Column.cluster)
+        listed = {"clusters": Column.cluster, "dictionary": Column.listed_tag}
+        self._tables = [Lexicon(parts[name], Column.word, first) for name, first in listed.items() if name in parts]
         self._lexemes = Lexicon(parts["lexemes"], Column.lexeme, SIMILAR)
         self._lemmatizer = Lemmatizer(parts["lemmas"], parts["alphabet"]["lower"])
         self._kinds = cache(lambda tags: np.array([language.kinds.get(tag, Kind.OTHER) for tag in tags], np.int64))
 
     def analyse(self, batch: Batch) -> Analysis:
         columns, tokens = batch.columns, batch.token_instances()
-        self._clusters.fill(columns)
+        for table in self._tables:
+            table.fill(columns)
         tags = self._fill("tagger", tokens, Column.tag)
         columns[:, Column.kind] = self._kinds(tags.names)[tags.numbers]
         lemmas = self._lemmatizer.lemmatize(batch)

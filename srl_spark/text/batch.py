@@ -56,7 +56,9 @@ class Column(IntEnum):
     verb_class = 28
     excerpt = 29
     """1 in a training sentence that labels only some predicates, so that its habits get weights of their own."""
-    lexeme = 30
+    listed_tag = 30
+    """The word's tag in the model's dictionary, if it has one."""
+    lexeme = 31
     """The key of the two bags that follow: `similar*` and `category*`."""
 
 

@@ -23,6 +23,8 @@ class Tokens(NamedTuple):
     """(sentences + 1) token offsets; no sentence is empty."""
     rows: np.ndarray
     """(rows + 1) sentence offsets."""
+    scores: np.ndarray | None = None
+    """The probability that each is cut right, where that is in doubt."""
 
 
 def group_tokens(text: Text, starts: np.ndarray, ends: np.ndarray, opens: np.ndarray) -> Tokens:

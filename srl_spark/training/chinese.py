@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from itertools import chain
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -16,16 +17,14 @@ from srl_spark.lang.zh.grammar import KINDS
 from srl_spark.lang.zh.tokenizer import (
     BEGIN,
     END,
-    INSIDE,
     MIDDLE,
     PIECE_FIELDS,
     PLACES,
     SINGLE,
-    Field,
     Segmenter,
     find_pieces,
 )
-from srl_spark.lang.zh.words import build_dictionary, read_entries
+from srl_spark.lang.zh.words import Entry, build_dictionary, read_entries
 from srl_spark.linear.symbols import symbol
 from srl_spark.runner import Runner
 from srl_spark.syntax.lemmatizer import build_lemmatizer
@@ -44,7 +43,8 @@ _FOR_TEACHER = str.maketrans("「」『』妳牠", "“”‘’你它")
 _REGIONAL = dict(zip("「」『』妳牠著‧・•", "\"\"''你它着···", strict=True))
 """What OpenCC's character table leaves alone. 著 is Taiwan's spelling of the aspect marker 着."""
 _CLUSTERED_WORDS = 150_000
-_SPLIT_EVERY = 2
+_SPLIT_EVERY, _EMOJI_EVERY = 2, 29
+_EMOJI = range(0x1F300, 0x1F650)
 
 
 @cache
@@ -74,18 +74,21 @@ class ChineseResources:
         return str(_converter("tw2s").convert(_converter("s2tw").convert(text))).translate(_FOR_TEACHER)
 
     def refine(self, config: Config, corpus: Corpus, run: Runner) -> Corpus:
-        """With a teacher, each labelled sentence comes in both segmentations, and the text in one or the other."""
+        """With a teacher, a sentence with finer words comes in both segmentations, and the text in one or the other."""
         if not config.teacher:
             return corpus
-        labelled = [sentence for sentence in corpus.training if sentence.text]
-        pairs, groups = self._reparse(config, labelled + corpus.dev, run)
+        labelled = [sentence for sentence in corpus.training if sentence.finer_words]
+        pairs, groups = self._reparse(config, labelled + [s for s in corpus.dev if s.finer_words], run)
         splitter = Splitter(group for s, own in zip(labelled, groups, strict=False) if s.all_roles for group in own)
-        others = _without_quotations([s for s in corpus.training if not s.text], corpus.dev + read_sources(config.test))
-        for place in range(0, len(others), _SPLIT_EVERY):
-            if not others[place].frames:
-                others[place] = split_parse(others[place], list(map(splitter.split, others[place].words)))
+        scored = corpus.dev + read_sources(config.test)
+        others = _without_quotations([sentence for sentence in corpus.training if not sentence.finer_words], scored)
+        for place, sentence in enumerate(others):
+            if not (sentence.frames or sentence.all_predicates):
+                if place % _SPLIT_EVERY == 0:
+                    sentence = split_parse(sentence, list(map(splitter.split, sentence.words)))
+                others[place] = sentence if place % _EMOJI_EVERY else with_emoji(sentence, place)
         training = [*chain(*pairs[: len(labelled)]), *others]
-        dev = [fine for fine, *_ in pairs[len(labelled) :]]
+        dev = [fine for fine, *_ in pairs[len(labelled) :]] + [s for s in corpus.dev if not s.finer_words]
         return make_corpus(training, dev, config.folds, corpus.vectors)
 
     def _reparse(
@@ -124,11 +127,27 @@ class ChineseResources:
         }
         return parts | {"segmenter": _train_segmenter(config, corpus.training, parts, run)}
 
-    def _spellings(self, entries: dict[str, int]) -> list[tuple[str, str, str]]:
+    def _spellings(self, entries: dict[str, Entry]) -> list[tuple[str, str, str]]:
         """A lemma is the simplified word. Folding changes a few that are simplified already, such as 著名 and 乾隆."""
         folded = [word for word in entries if _fold(word) != word.lower() and self.normalise(word) == word]
-        rivals = [word for word in folded if entries[word] >= entries.get(_fold(word), 0)]
+        rivals = [w for w in folded if _fold(w) not in entries or entries[w].frequency >= entries[_fold(w)].frequency]
         return [(_fold(word), tag, word) for word in rivals for tag in KINDS]
+
+
+def with_emoji(parse: Sentence, seed: int) -> Sentence:
+    """The corpora have none, so the stages would take one for a noun. It goes first, or after any word."""
+    assert parse.tags and parse.heads and parse.relations
+    random = Random(seed)
+    place = random.choice([0, random.randint(1, len(parse.words))])
+    heads = [head + (head >= place) for head in parse.heads]
+    added: dict[str, Any] = {
+        "words": (parse.words, chr(random.choice(_EMOJI))),
+        "tags": (parse.tags, "PU"),
+        "heads": (heads, place - 1 if place else heads.index(-1) + 1),
+        "relations": (parse.relations, "punct"),
+    }
+    layers: dict[str, Any] = {name: [*old[:place], new, *old[place:]] for name, (old, new) in added.items()}
+    return replace(parse, entities=None, **layers)
 
 
 def _without_quotations(sentences: list[Sentence], scored: list[Sentence]) -> list[Sentence]:
@@ -160,6 +179,8 @@ def _train_segmenter(config: Config, sentences: list[Sentence], parts: dict[str,
         raise SrlError("A Chinese model needs a segmenter. Add a [segmenter] section, as in conf/models/zh.toml.")
     alphabet = Alphabet(**parts["alphabet"])
     sentences = [sentence for sentence in sentences if sentence.all_roles and PART not in (sentence.relations or ())]
+    # A labelled corpus's own words teach more than ten times as many of the teacher's, whose cuts are uneven.
+    sentences = [s for s in sentences if s.all_predicates and not s.finer_words] or sentences
     words = [sentence.words for sentence in sentences]
     text = read_text(pa.array(list(map("".join, words)), pa.large_string()), alphabet)
     pieces = find_pieces(text)
@@ -168,10 +189,7 @@ def _train_segmenter(config: Config, sentences: list[Sentence], parts: dict[str,
     rows = np.repeat(np.arange(len(words)), list(map(len, words)))
     starts = given_tokens(token_array(words), alphabet)[1].starts - np.arange(len(rows)) + rows
     owners = starts.searchsorted(pieces.starts, "right") - 1
-    verbs = np.array([tag == "VV" for sentence in sentences for tag in sentence.tags or [""] * len(sentence.words)])
-    # The teacher takes many a verb and its object for one word (买书). Within verbs, the route's cuts stand.
-    on_route = instances.fields[:, Field.place] & INSIDE == 0
-    opens = np.append((starts[owners] == pieces.starts) | (verbs[owners] & on_route), True)
+    opens = np.append(starts[owners] == pieces.starts, True)
     targets = np.where(opens[:-1], np.where(opens[1:], SINGLE, BEGIN), np.where(opens[1:], END, MIDDLE))
     folds = np.zeros(len(pieces.offsets) - 1, np.int64)
     return fit("segmenter", Problem(config.segmenter, PIECE_FIELDS, instances, targets, PLACES, folds), run)[0]

@@ -24,13 +24,12 @@ def pieces(labeler, text, layer="tokens"):
         "我们 明天 去 北京 。",
         "我們 明天 去 台北 。",
         "我们 用 Python 写 了 程序",
-        pytest.param("他 用 Python 写 了 程序", marks=pytest.mark.xfail(strict=True, reason="the model joins 他用")),
-        pytest.param(
-            "小王 昨天 来 了", marks=pytest.mark.xfail(strict=True, reason="the model makes a name of 王昨天")
-        ),
+        "他 用 Python 写 了 程序",
+        "小王 昨天 来 了",
+        "他 洗 鞋 ， 我 切 瓜 。",
         "价格 是 3.5 元",
         "人口 有 1,200 人",
-        "访问 https://example.org/a?b=1 即可",
+        "访问 https://example.org/a?b=1 网站",
         "😀 我 喜欢 猫 😀",
         "答案 是 １２ ， ３４",
         "好 …… 走 吧",
@@ -66,10 +65,10 @@ def test_user_words_stay_whole_in_either_script(labeler, tmp_path):
 
 def test_a_dictionary_line_may_lack_its_frequency_or_its_tag():
     assert read_entries(["云计算 5\r\n凱特琳 nz\n", "创新办 3 i\n台中\n删除 0"]) == {
-        "云计算": 5,
-        "凱特琳": 1,
-        "创新办": 3,
-        "台中": 1,
+        "云计算": (5, ""),
+        "凱特琳": (1, "nz"),
+        "创新办": (3, "i"),
+        "台中": (1, ""),
     }
 
 

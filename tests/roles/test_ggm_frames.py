@@ -16,16 +16,14 @@ def frames(srl):
     ("text", "expected"),
     [
         ("我买书，他买笔。", [{"ARG0": "我", "ARG1": "书"}, {"ARG0": "他", "ARG1": "笔"}]),
+        ("🎉我们赢了👍", [{"ARG0": "我们"}]),
         ("天气很冷。", [{"ARG0": "天气", "ARGM-ADV": "很"}]),
         ("她是我的老师。", [{"ARG0": "她", "ARG1": "我的老师"}]),
         ("我们有三个孩子。", [{"ARG0": "我们", "ARG1": "三个孩子"}]),
         ("他把房子卖了。", [{"ARG0": "他", "ARG1": "房子"}]),
         ("他被老师批评了。", [{"ARG1": "他", "ARG0": "老师"}]),
-        pytest.param(
-            "小偷被警察逮捕了。",
-            [{"ARG1": "小偷", "ARG0": "警察"}],
-            marks=pytest.mark.xfail(strict=True, reason="the model takes the agent for a verb"),
-        ),
+        ("小偷被警察逮捕了。", [{"ARG1": "小偷", "ARG0": "警察"}]),
+        ("小王昨天买了一本书。", [{"ARG0": "小王", "ARGM-TMP": "昨天", "ARG1": "一本书"}]),
         ("他昨天在北京参加了会议。", [{"ARG0": "他", "ARGM-TMP": "昨天", "ARGM-LOC": "在北京", "ARG1": "会议"}]),
     ],
 )
@@ -38,6 +36,12 @@ def test_offsets_count_code_points(labeler):
     (frame,) = labeler.label("😀我喜欢猫")["frames"]
     assert (frame["predicate"]["start"], frame["predicate"]["end"]) == (2, 4)
     assert [(a["role"], a["start"], a["end"]) for a in frame["arguments"]] == [("ARG0", 1, 2), ("ARG1", 4, 5)]
+
+
+def test_doubt_about_the_words_lowers_the_scores(labeler):
+    (raw,), (given,) = labeler.label("她扫码。")["frames"], labeler.label_tokens(["她", "扫", "码", "。"])["frames"]
+    assert 0 < raw["score"] < given["score"]
+    assert 0 < raw["arguments"][0]["score"] < given["arguments"][0]["score"]
 
 
 def without_text(value):

@@ -1,7 +1,7 @@
 import pytest
 
 from srl_spark.corpora.sentence import Frame, Sentence, Span
-from srl_spark.training.chinese import ChineseResources
+from srl_spark.training.chinese import ChineseResources, with_emoji
 from srl_spark.training.chinese_rules import silver_frames
 from srl_spark.training.chinese_words import PART, Splitter, group_words, joined_frames, split_parse
 
@@ -54,6 +54,17 @@ def test_the_splitter_learns_words_and_suffixes():
         ["反省"],
         ["省"],
     ]
+
+
+def test_an_emoji_leaves_the_other_words_their_heads():
+    places = set()
+    for seed in range(30):
+        found = with_emoji(parse("我/PN/nsubj/1 买/VV/ROOT/-1 书/NN/dobj/1"), seed)
+        arcs = [(word, head >= 0 and found.words[head]) for word, head in zip(found.words, found.heads, strict=True)]
+        places.add(place := found.tags.index("PU"))
+        assert arcs.pop(place)[1] == "买我买书"[place]
+        assert arcs == [("我", "买"), ("买", False), ("书", "买")]
+    assert places == {0, 1, 2, 3}
 
 
 def test_the_teacher_reads_simplified_text():

@@ -20,8 +20,8 @@ class Chinese:
         self._segmenter = Segmenter(parts, user_dicts)
 
     def tokenize(self, text: Text, split_sentences: bool) -> Tokens:
-        starts, ends = self._segmenter.find_tokens(text)
+        starts, ends, scores = self._segmenter.find_tokens(text)
         opens = np.zeros(len(starts), bool)
         if split_sentences:
             mark_sentences(text, starts, ends, opens)
-        return group_tokens(text, starts, ends, opens)
+        return group_tokens(text, starts, ends, opens)._replace(scores=scores)

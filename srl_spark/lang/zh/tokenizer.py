@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srl_spark.lang.zh.words import PREFIX, Dictionary, build_dictionary, read_entries
+from srl_spark.lang.zh.words import NOUN, PREFIX, VERB, Dictionary, build_dictionary, read_entries
 from srl_spark.linear.index import find
 from srl_spark.linear.jit import ZERO, compiled, helper
 from srl_spark.linear.model import Arrays, LinearModel
@@ -23,6 +23,8 @@ PLACES = ("begin", "single", "middle", "end")
 BEGIN, SINGLE, MIDDLE, END = range(4)
 FINAL, INSIDE = 1, 2
 """The bits of `Field.place` for the last piece of a word on the route, and for any but the first."""
+_ALONE = 4 + FINAL
+"""`Field.place` for a word of one piece."""
 _LONGEST_SEQUENCE = 1000
 _PIECES_IN_CACHE = 16_384
 _UNKNOWN_COST = 144
@@ -43,6 +45,8 @@ class Field(IntEnum):
     starting = 5
     """The length of the longest dictionary word that starts here."""
     ending = 6
+    listed_tag = 7
+    """The dictionary's tag for the word on the route."""
 
 
 PIECE_FIELDS = tuple(field.name for field in Field)
@@ -56,12 +60,13 @@ class Pieces(NamedTuple):
 
 
 class Route(NamedTuple):
-    """For each piece: the cost of the best route on from it, and the end, key and cost of that route's first word."""
+    """For each piece: the cost of the best route on from it, and the end, key, cost and tag of its first word."""
 
     totals: np.ndarray
     limits: np.ndarray
     words: np.ndarray
     costs: np.ndarray
+    tags: np.ndarray
 
 
 class Segmenter:
@@ -75,22 +80,26 @@ class Segmenter:
     def _tagger(self) -> LinearModel:
         return LinearModel(self._parts["segmenter"], PIECE_FIELDS, ())
 
-    def find_tokens(self, text: Text) -> tuple[np.ndarray, np.ndarray]:
+    def find_tokens(self, text: Text) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each word's start and end, and the probability that it is cut right."""
         pieces = find_pieces(text)
-        opens = np.ones(len(pieces.starts) + 1, bool)
+        cuts = np.ones(len(pieces.starts) + 1, np.float32)  # the probability that a word begins at each piece
         for first, last in runs(pieces.offsets, _PIECES_IN_CACHE):
             offsets = pieces.offsets[first : last + 1]
             rows = slice(offsets[0], offsets[-1])
-            run = Pieces(pieces.starts[rows], pieces.ends[rows], offsets - offsets[0])
-            opens[rows] = self._tagger.tag(self.instances(text, run)) <= SINGLE
-        _isolate_marks(text, pieces, opens)
+            instances = self.instances(text, Pieces(pieces.starts[rows], pieces.ends[rows], offsets - offsets[0]))
+            _weigh_cuts(self._tagger.probabilities(instances, self._tagger.beam), instances.fields, cuts[rows])
+        _isolate_marks(text, pieces, cuts)
         if self._user_words:
-            _keep_whole(self._user_words, self._alphabet.lower, text, pieces, opens)
-        return pieces.starts[opens[:-1]], pieces.ends[opens[1:]]
+            _keep_whole(self._user_words, self._alphabet.lower, text, pieces, cuts)
+        (opens,) = (cuts > 0.5).nonzero()
+        sure = np.maximum(cuts, 1 - cuts)
+        scores = np.multiply.reduceat(sure, opens)[:-1] * sure[opens[1:]]
+        return pieces.starts[opens[:-1]], pieces.ends[opens[1:] - 1], scores
 
     def instances(self, text: Text, pieces: Pieces) -> Instances:
         fields = np.zeros((len(pieces.starts), len(Field)), np.int64)
-        route = Route(*np.empty((4, len(pieces.starts) + 1), np.int64))
+        route = Route(*np.empty((len(Route._fields), len(pieces.starts) + 1), np.int64))
         _describe_pieces(self._dictionary, self._alphabet.lower, text, pieces, route, fields)
         return Instances(np.empty((0, 0), np.int64), fields, pieces.offsets)
 
@@ -168,6 +177,7 @@ def _describe_pieces(
                 place = INSIDE * (piece > first) + FINAL * (piece == limit - 1)
                 fields[piece, Field.place] = 4 * min(limit - first, 5) + place
                 fields[piece, Field.word], fields[piece, Field.rarity] = route.words[first], route.costs[first] >> 4
+                fields[piece, Field.listed_tag] = route.tags[first]
             first = limit
 
 
@@ -185,16 +195,18 @@ def _extend_route(
     """Choose the word at piece `first`, the routes from all later pieces being known."""
     route.totals[first], route.limits[first] = route.totals[first + 1] + _UNKNOWN_COST, first + 1
     route.words[first], route.costs[first], key = fields[first, Field.piece], _UNKNOWN_COST, EMPTY
+    route.tags[first] = 0
     for piece in range(first, last):
         key = _extend_key(key, lower, text, pieces, piece)
-        cost = np.int64(dictionary.costs[find(dictionary.prefixes, key)])
+        slot = find(dictionary.prefixes, key)
+        cost = np.int64(dictionary.costs[slot])
         if not cost:
             break
         if cost != PREFIX:
             fields[first, Field.starting] = fields[piece, Field.ending] = min(piece + 1 - first, 5)
             if cost + route.totals[piece + 1] <= route.totals[first]:
                 route.totals[first], route.limits[first] = cost + route.totals[piece + 1], piece + 1
-                route.words[first], route.costs[first] = key, cost
+                route.words[first], route.costs[first], route.tags[first] = key, cost, dictionary.tags[slot]
 
 
 @helper
@@ -205,17 +217,31 @@ def _extend_key(key: int, lower: np.ndarray, text: Text, pieces: Pieces, piece: 
 
 
 @compiled
-def _isolate_marks(text: Text, pieces: Pieces, opens: np.ndarray) -> None:
+def _weigh_cuts(chances: np.ndarray, fields: np.ndarray, cuts: np.ndarray) -> None:
+    """The tagger leans to words of two characters, but must not join the route's verb and noun (买 书)."""
+    for piece in range(len(cuts)):
+        cuts[piece] = min(chances[piece, BEGIN] + chances[piece, SINGLE], 1)
+        if piece and chances[piece - 1, BEGIN] > 0.5 and chances[piece, END] > 0.5:
+            verb, noun = fields[piece - 1], fields[piece]
+            apart = verb[Field.place] == noun[Field.place] == _ALONE
+            if apart and verb[Field.listed_tag] == VERB and noun[Field.listed_tag] == NOUN:
+                cuts[piece] = 1
+
+
+@compiled
+def _isolate_marks(text: Text, pieces: Pieces, cuts: np.ndarray) -> None:
     """No word spans a space, and marks stand alone, but for a name's middle dot and a number's per cent sign."""
     for piece in range(len(pieces.starts)):
         start = pieces.starts[piece]
         alone = text.scripts[start] < Script.DIGIT and text.characters[start] not in (ord("·"), ord("%"))
-        opens[piece] |= alone or piece == 0 or pieces.ends[piece - 1] < start
-        opens[piece + 1] |= alone
+        if alone or piece == 0 or pieces.ends[piece - 1] < start:
+            cuts[piece] = 1
+        if alone:
+            cuts[piece + 1] = 1
 
 
 @compiled
-def _keep_whole(words: Dictionary, lower: np.ndarray, text: Text, pieces: Pieces, opens: np.ndarray) -> None:
+def _keep_whole(words: Dictionary, lower: np.ndarray, text: Text, pieces: Pieces, cuts: np.ndarray) -> None:
     """From left to right, make a token of each longest match."""
     first = 0
     while first < len(pieces.starts):
@@ -232,5 +258,5 @@ def _keep_whole(words: Dictionary, lower: np.ndarray, text: Text, pieces: Pieces
             limit = limit if cost == PREFIX else piece + 1
         if limit > first:
             for piece in range(first, limit + 1):
-                opens[piece] = piece in (first, limit)
+                cuts[piece] = piece in (first, limit)
         first = max(limit, first + 1)
