@@ -32,7 +32,7 @@ def read_entries(path: Path) -> Iterator[Entry]:
 
 def parse_frame(cell: str) -> tuple[Extent, list[Span]]:
     spans = [Span(role, int(start), int(end)) for role, start, end in _SPAN.findall(cell)]
-    if len(spans) != len(cell.split()) or not cell.startswith("V="):
+    if len(spans) != len(cell.split()) or not cell.lstrip().startswith("V="):
         raise ValueError(f"{cell!r} is not a frame such as 'V=2-3 ARG0=0-1'")
     return (spans[0].start, spans[0].end), spans[1:]
 

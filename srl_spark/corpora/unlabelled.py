@@ -13,7 +13,7 @@ _CHINESE_SENTENCE = re.compile(r"[^。！？\n]+[。！？]+[”」』）]*")
 
 def read_line_text(path: Path) -> Iterator[str]:
     """A sentence a line."""
-    return (line for _, line in read_lines(path))
+    return (" ".join(line.split()) for _, line in read_lines(path))
 
 
 def read_nltk_text(pattern: str) -> Iterator[str]:

@@ -9,8 +9,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from srl_spark import schema
+from srl_spark.corpora.fetch import locate
 from srl_spark.corpora.registry import Source, read_source
 from srl_spark.corpora.sentence import Sentence, Span
+from srl_spark.corpora.unlabelled import read_line_text
 from srl_spark.errors import SrlError
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -139,6 +141,12 @@ def test_prose_brings_its_own_words_and_tags() -> None:
     first, second = read("zh-prose", "prose.tsv")
     assert (first.text, first.tags, first.document) == ("他买了1/2斤", ["PN", "VV", "AS", "CD", "M"], second.document)
     assert show([first, second]) == ["买/None [ARG0 他] [ARG1 1/2 斤]"]
+
+
+def test_text_for_the_teacher_comes_a_sentence_a_line(samples: Path) -> None:
+    (samples / "own.txt").write_bytes("\ufeffWho\xa0won?\r\n\r\n Nobody  did. ".encode())
+    assert list(read_line_text(samples / "own.txt")) == ["Who won?", "Nobody did."]
+    assert next(read_line_text(locate(Path("checkout:corpus/en/questions.txt")))).endswith("?")
 
 
 def test_uner() -> None:
