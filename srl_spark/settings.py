@@ -10,6 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from srl_spark.errors import SrlError
 
+CHECKOUT = Path(__file__).parents[1]
+"""Holds `conf/` and `corpus/`, which an installed package lacks."""
+
 PredicateType = Literal["verb", "noun", "adjective"]
 
 

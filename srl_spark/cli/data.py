@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from srl_spark.settings import read_toml
+from srl_spark.settings import CHECKOUT, read_toml
 
-_CORPORA = Path(__file__).parents[2] / "conf" / "corpora.toml"
+_CORPORA = CHECKOUT / "conf" / "corpora.toml"
 
 
 def data(

@@ -12,9 +12,8 @@ from urllib.request import urlopen
 from pydantic import Field
 
 from srl_spark.errors import SrlError
-from srl_spark.settings import Settings
+from srl_spark.settings import CHECKOUT, Settings
 
-CHECKOUT = Path(__file__).parents[2]
 logger = logging.getLogger(__name__)
 
 

@@ -48,6 +48,11 @@ class Sentence:
     finer_words: bool = False
     """True where the words are cut finer than labelling cuts them, as UD's Chinese ones are."""
 
+    @property
+    def is_labelled(self) -> bool:
+        """False for text that has syntax at most."""
+        return self.all_predicates or bool(self.frames)
+
 
 def is_core(role: str) -> bool:
     """Whether `role` is a numbered one: `ARG0` and `R-ARG1` are, `ARGM-TMP` is not."""

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from srl_spark.corpora.columns import blame, characters_to_frame, read_lines
 from srl_spark.corpora.conllu import read_conllu
-from srl_spark.corpora.fetch import CHECKOUT
 from srl_spark.corpora.sentence import Extent, Frame, Sentence, Span, words_to_extents
 from srl_spark.errors import SrlError
+from srl_spark.settings import CHECKOUT
 
 FOLDER = CHECKOUT / "corpus" / "zh"
 _SPAN = re.compile(r"([A-Z\d-]+)=(\d+)-(\d+)")

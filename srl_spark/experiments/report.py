@@ -4,7 +4,6 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from srl_spark.corpora.fetch import CHECKOUT
 from srl_spark.errors import SrlError
 from srl_spark.experiments.aziz import Aziz
 from srl_spark.experiments.chart import draw_chart
@@ -14,7 +13,7 @@ from srl_spark.experiments.tables import Table, fill_page
 from srl_spark.experiments.trials import run_experiment
 from srl_spark.experiments.yang import Yang
 from srl_spark.runner import Runner
-from srl_spark.settings import read_toml
+from srl_spark.settings import CHECKOUT, read_toml
 
 FOLDER = CHECKOUT / "conf" / "experiments"
 CHART = "gains.png"

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable
-from functools import cached_property, reduce
+from functools import cached_property
 
 from pyspark import Broadcast
 from pyspark.sql import SparkSession
@@ -11,6 +11,7 @@ from pyspark.sql.types import StructType
 
 from srl_spark.job_settings import JobSettings
 from srl_spark.labeler import Kit
+from srl_spark.spark.columns import stack
 from srl_spark.spark.labelling import AddCounts, Counts, with_labels
 from srl_spark.spark.output import Output
 from srl_spark.spark.plan import Step
@@ -80,7 +81,7 @@ class Builder:
             pieces.append(with_labels(rows, text, keep, self._settings.output_column, self._shared_kit, counts))
         if old and (carried or not groups):
             pieces.append(self._output.rows_of(old, list(carried)))
-        df = reduce(lambda a, b: a.unionByName(b, allowMissingColumns=True), pieces)
+        df = stack(pieces)
 
         batch = new_id()
         with every(0.5, lambda: watch(counts.value["tasks"] / tasks, counts.value["words"])):

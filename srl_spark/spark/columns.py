@@ -1,8 +1,9 @@
 """Column names and types. Names match in any letter case, as they do in Spark."""
 
 from collections.abc import Iterable
+from functools import reduce
 
-from pyspark.sql import Column
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, BinaryType, DataType, MapType, NullType, StringType, StructField, StructType
 
@@ -12,6 +13,11 @@ from srl_spark.errors import SrlError
 def column(*path: str) -> Column:
     """The column or nested field with exactly these names, whatever dots or backticks they hold."""
     return F.col(".".join("`" + name.replace("`", "``") + "`" for name in path))
+
+
+def stack(tables: Iterable[DataFrame]) -> DataFrame:
+    """All their rows, with null in a column that one lacks."""
+    return reduce(lambda upper, lower: upper.unionByName(lower, allowMissingColumns=True), tables)
 
 
 def find_field(schema: StructType, name: str) -> StructField | None:

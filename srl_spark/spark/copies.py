@@ -1,13 +1,11 @@
 """Whether a vanished file's rows live on in other input files, as they do after a compaction."""
 
-from functools import reduce
-
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import StructType
 
 from srl_spark.job_settings import JobSettings
-from srl_spark.spark.columns import column, find_field
+from srl_spark.spark.columns import column, find_field, stack
 from srl_spark.spark.listing import InputFile
 from srl_spark.spark.output import Output
 from srl_spark.spark.reading import SOURCE, Reader
@@ -27,10 +25,7 @@ def copied_sources(
     groups = [group for group in reader.admit(files, scan=True) if group.schema]
     if not groups:
         return set()
-    stored = reduce(
-        lambda a, b: a.unionByName(b, allowMissingColumns=True),
-        (output.rows_of(batch, own) for batch in batches if (own := sorted(sources & batch.inputs.keys()))),
-    )
+    stored = stack(output.rows_of(batch, own) for batch in batches if (own := sorted(sources & batch.inputs.keys())))
     present = reader.read(groups)
     shared = StructType([field for field in reader.columns if find_field(stored.schema, field.name)])
     found = _digests(present, shared).select("digest", F.lit(True).alias("found")).distinct()

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial, reduce
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from pyspark.sql import Column, DataFrame, SparkSession
@@ -20,6 +20,7 @@ from srl_spark.spark.columns import (
     list_names,
     merge_schemas,
     refuse_taken,
+    stack,
     void_to_string,
     with_known_types,
 )
@@ -93,7 +94,7 @@ class Reader:
         """The rows of `groups`, with every column seen so far, and their source."""
         self.columns = StructType([StructField(field.name, void_to_string(field.dataType)) for field in self.columns])
         blank = self._spark.range(0).select(*(F.lit(None).cast(f.dataType).alias(f.name) for f in self.columns))
-        return reduce(lambda a, b: a.unionByName(b, allowMissingColumns=True), map(self._with_origin, groups), blank)
+        return stack([blank, *map(self._with_origin, groups)])
 
     def text_path(self, schema: StructType) -> tuple[str, ...]:
         remedy = f"Set --text-column. {_REMEDIES['csv'] if self._format == 'csv' else ''}".strip()

@@ -83,7 +83,7 @@ class ChineseResources:
         scored = corpus.dev + read_sources(config.test)
         others = _without_quotations([sentence for sentence in corpus.training if not sentence.finer_words], scored)
         for place, sentence in enumerate(others):
-            if not (sentence.frames or sentence.all_predicates):
+            if not sentence.is_labelled:
                 if place % _SPLIT_EVERY == 0:
                     sentence = split_parse(sentence, list(map(splitter.split, sentence.words)))
                 others[place] = sentence if place % _EMOJI_EVERY else with_emoji(sentence, place)

@@ -87,7 +87,7 @@ def _silver_uses(corpus: Corpus, analysis: Analysis, weight: float) -> list[Use]
     return [
         Use(int(lemmas[offset + frame.predicate]), frame, weight)
         for sentence, offset in zip(corpus.training, analysis.batch.sentences, strict=False)
-        if not sentence.frames and not sentence.all_predicates
+        if not sentence.is_labelled
         for frame in silver_frames(sentence)
     ]
 

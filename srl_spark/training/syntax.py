@@ -57,7 +57,7 @@ class TrainingPredictor:
         layers = list(map(_LAYERS[stage], self._corpus.sentences))
         known = np.array([layer is not None for layer in layers])
         if stage == "tagger":
-            labelled = np.array([bool(s.all_predicates or s.frames) for s in self._corpus.sentences])
+            labelled = np.array([sentence.is_labelled for sentence in self._corpus.sentences])
             known &= labelled | (np.arange(len(known)) % self._config.text_tags_every == 0)
         if (learner := getattr(self._config, stage)) is None or (stage == "entities" and not known.any()):
             return outside(instances)
